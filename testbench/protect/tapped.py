@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from support import rtl_bench
+from kemforge.sim.streams import run_streams
 
 
 def run_tapped(kernel, inputs, folder, stall=0.0):
@@ -20,10 +20,8 @@ def run_tapped(kernel, inputs, folder, stall=0.0):
     (folder / top.name).write_text(top.read_text().replace("endmodule", f"{probe}endmodule"))
     verilog = [folder / file.name if file == top else file for file in kernel.verilog]
 
-    outputs, times = rtl_bench.run(
-        rtl_bench.build(design, verilog), design, inputs, stall, 0, folder
-    )
-    passed = defaultdict(list, outputs)
+    run = run_streams(design, verilog, inputs, stall, lint=True, folder=folder)
+    passed = defaultdict(list, run.outputs)
     for path, value in map(str.split, (folder / "taps.txt").read_text().splitlines()):
         passed[path.removeprefix("decryptor.")].append(int(value, 16))
-    return dict(passed), times
+    return dict(passed), run.times

@@ -2,8 +2,7 @@
 
 import json
 import subprocess
-import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
@@ -13,24 +12,11 @@ from kemforge.hls.compiler import emit_llvm
 from kemforge.hls.llvm.module import Module
 from kemforge.hls.network import top_ports
 from kemforge.paths import HLS_SRC, PACKAGE, RTL_WRAPPERS
+from kemforge.sim.streams import run_streams
 from kemforge.tools import run_tool
-from support import rtl_bench
 
 SUPPORT = Path(__file__).parent
 INCLUDES = [SUPPORT.parent]
-
-
-@dataclass(frozen=True)
-class Run:
-    outputs: dict[str, list[int]]
-    # The cycle of each transfer, on inputs and outputs.
-    times: dict[str, list[int]]
-
-    @property
-    def cycles(self):
-        """From the first transfer to the last, both included."""
-        moments = [time for times in self.times.values() for time in times]
-        return max(moments) - min(moments) + 1
 
 
 def pack(values, width):
@@ -114,10 +100,7 @@ class Kernel:
 
     def rtl(self, inputs, stall=0.0, seed=0):
         """Each port idles on a share `stall` of the cycles. Registers power up at random."""
-        program = rtl_bench.build(self.design, self.verilog)
-        with tempfile.TemporaryDirectory() as folder:
-            outputs, times = rtl_bench.run(program, self.design, inputs, stall, seed, Path(folder))
-        return Run(outputs, times)
+        return run_streams(self.design, self.verilog, inputs, stall, seed, lint=True)
 
     def check(self, inputs, amd=True):
         """Asserts that C, AMD's types and the RTL, with and without stalls, all agree.

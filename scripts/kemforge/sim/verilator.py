@@ -64,7 +64,7 @@ def compile_model(
             *_VERILATOR_FLAGS,
             *features,
             *("--top-module", top, "--Mdir", "."),
-            *_linked_into(folder, verilog),
+            *linked_into(folder, verilog),
             cwd=folder,
         )
         if savable:
@@ -81,11 +81,11 @@ def compile_model(
 def write_tree(verilog: Sequence[Path], top: str, folder: Path) -> Path:
     """The elaborated syntax tree of `top`, as a JSON file in an empty folder."""
     flags = ["--json-only", *_VERILATOR_FLAGS[1:], "--top-module", top, "--Mdir", "."]
-    run_tool("verilator", *flags, *_linked_into(folder, verilog), cwd=folder)
+    run_tool("verilator", *flags, *linked_into(folder, verilog), cwd=folder)
     return folder / "Vtop.tree.json"
 
 
-def _linked_into(folder: Path, files: Sequence[Path]) -> list[str]:
+def linked_into(folder: Path, files: Sequence[Path]) -> list[str]:
     """Bare names, because Verilator expands `$` in paths."""
     for file in files:
         (folder / file.name).symlink_to(file.resolve())
