@@ -17,6 +17,8 @@ DEFAULT_PROFILE = "fast"
 def shipped_profiles(core_set: CoreSet) -> dict[str, Path]:
     """Those of the set's family, by name, the default first."""
     folder = DIRECTIVES if core_set.family == ML_KEM else DIRECTIVES / core_set.family
+    if core_set.protections.masked:
+        folder = DIRECTIVES / core_set.masked_folder
     files = sorted(folder.glob("*.tcl"), key=lambda file: (file.stem != DEFAULT_PROFILE, file))
     return {file.stem: file for file in files}
 

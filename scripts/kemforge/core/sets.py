@@ -13,7 +13,7 @@ from kemforge.core.includes import included_files
 from kemforge.core.variants import VARIANTS
 from kemforge.errors import InputError
 from kemforge.paths import HLS_SRC
-from kemforge.protect import Protections
+from kemforge.protect.protections import FEATURE_BITS, Protections
 
 if TYPE_CHECKING:
     from kemforge.params import SetFacts
@@ -54,6 +54,10 @@ class Scheme:
     @property
     def cpa(self) -> bool:
         return self.sizes.get("message", 0) > 0
+
+    @property
+    def masked(self) -> bool:
+        return bool(self.protection_features >> FEATURE_BITS["masked"] & 1)
 
     @property
     def checks_modulus(self) -> bool:
@@ -158,19 +162,30 @@ class CoreSet:
             names = ", ".join(scheme.name for scheme in self.schemes)
             raise InputError(f"a protected core has one rank: choose one of {names}")
 
+        protections.check(self.name, self.facts.parameters)
+        _check_research(f"--protect {protections}", protections.research_reasons, research)
+        return replace(self, schemes=schemes, protections=protections)
+
+    @cached_property
+    def facts(self) -> "SetFacts":
+        """What Sage found out about the set, which must have one scheme."""
         from kemforge.params.facts import read_facts
         from kemforge.params.settings import PARAMS
 
-        facts = self.schemes[0].facts or read_facts(PARAMS, self.name)
-        protections.check(self.name, facts.parameters)
-        _check_research(f"--protect {protections}", protections.research_reasons, research)
-        return replace(self, schemes=schemes, protections=protections)
+        return self.schemes[0].facts or read_facts(PARAMS, self.name)
+
+    @property
+    def masked_folder(self) -> str:
+        """Where a masked core's top and profiles are, under hls/src and hls/directives."""
+        return "masked/saber" if self.family == "saber" else "masked"
 
     @cached_property
     def source(self) -> Path:
         """The file to compile: the family's top, after the header that Sage wrote for the set."""
         folder = f"kem/{self.family.replace('-', '_')}"
-        if self.protections:
+        if self.protections.masked:
+            folder = self.masked_folder
+        elif self.protections:
             folder = "protect/lwe" if self.family == "lwe" else "protect"
         top = f"{folder}/top.cpp"
         facts = self.schemes[0].facts
@@ -198,9 +213,9 @@ class CoreSet:
     @property
     def parameters(self) -> Mapping[str, object]:
         """What a directives file finds in its array `parameters`."""
-        facts = self.schemes[0].facts
-        if not facts:
+        if self.family == ML_KEM and not self.protections.masked:
             return {}
+        facts = self.facts
         noise = facts.parameters["noise"]
         return {
             **facts.parameters,

@@ -2,9 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from kemforge.errors import InputError
 from kemforge.hls.errors import Location, SynthesisError
@@ -17,7 +18,7 @@ ROUTING_SHARE = 0.34
 _COUNT = r"[1-9]\d{0,2}"
 _TIME = r"(?=.*[1-9])\d{0,4}\.?\d+(ns)?"
 # For each command: its options, with a pattern for the value; the required ones; its operands.
-_COMMANDS: dict[str, tuple[dict[str, str], str, tuple[str, ...]]] = {
+COMMANDS: dict[str, tuple[dict[str, str], str, tuple[str, ...]]] = {
     "set_parameter": ({}, "", ("name", "value")),
     "create_clock": ({"period": _TIME, "name": r"\w+"}, "period", ()),
     "set_clock_uncertainty": ({}, "", ("time",)),
@@ -122,8 +123,19 @@ def _as_text(value: object) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
+class Command(NamedTuple):
+    source: Location
+    name: str
+    words: tuple[str, ...]
+
+
 def read_directives(path: Path, set_parameters: Mapping[str, object] | None = None) -> Directives:
     """The file finds `set_parameters` in the Tcl array `parameters`, as text."""
+    return directives_of(evaluate(path, set_parameters), path)
+
+
+def evaluate(path: Path, set_parameters: Mapping[str, object] | None = None) -> Iterator[Command]:
+    """Each call that the file makes of a command that Tcl lacks."""
     if not path.is_file():
         raise InputError(f"{path}: no such directives file")
     prelude = Path(__file__).with_suffix(".tcl")
@@ -131,11 +143,19 @@ def read_directives(path: Path, set_parameters: Mapping[str, object] | None = No
     for name, value in (set_parameters or {}).items():
         variables[f"KEMFORGE_PARAMETER_{name}"] = _as_text(value)
     result = run_tool("tclsh", prelude, env=variables, check=False)
-    parameters, rules = {}, []
-    period, uncertainty = DEFAULT_PERIOD_NS, None
     for line in re.findall(r"^directive:(.*)", result.stdout, re.M):
         file, number, command, *words = (bytes.fromhex(word).decode() for word in line.split(":"))
-        source = Location(file, int(number))
+        yield Command(Location(file, int(number)), command, tuple(words))
+    if result.returncode:
+        places = re.findall(r'\(file "(.*)" line (\d+)\)', result.stderr)
+        place = ":".join(places[0]) if places[1:] else path
+        raise InputError(f"{place}: {result.stderr.partition(chr(10))[0]}")
+
+
+def directives_of(commands: Iterable[Command], path: Path) -> Directives:
+    parameters, rules = {}, []
+    period, uncertainty = DEFAULT_PERIOD_NS, None
+    for source, command, words in commands:
         options, operands = _parse_command(source, command, words)
         if command == "set_parameter":
             _require(source, operands[0], r"[A-Za-z]\w*", "a parameter's name")
@@ -149,10 +169,6 @@ def read_directives(path: Path, set_parameters: Mapping[str, object] | None = No
         else:
             kind = command.removeprefix("set_").removeprefix("directive_")
             rules.append(Rule(kind, options, operands[0], "".join(operands[1:]), source))
-    if result.returncode:
-        places = re.findall(r'\(file "(.*)" line (\d+)\)', result.stderr)
-        place = ":".join(places[0]) if places[1:] else path
-        raise InputError(f"{place}: {result.stderr.partition(chr(10))[0]}")
     if uncertainty is not None and uncertainty >= period:
         raise InputError(f"{path}: the clock uncertainty leaves nothing of the period")
     return Directives(parameters, period, uncertainty, tuple(rules))
@@ -164,12 +180,12 @@ def _require(source: Location, text: str, pattern: str, what: str) -> None:
 
 
 def _parse_command(
-    source: Location, command: str, words: list[str]
+    source: Location, command: str, words: Iterable[str]
 ) -> tuple[dict[str, str], list[str]]:
-    if command not in _COMMANDS:
-        hints = [f"; did you mean {x}?" for x in difflib.get_close_matches(command, _COMMANDS, 1)]
+    if command not in COMMANDS:
+        hints = [f"; did you mean {x}?" for x in difflib.get_close_matches(command, COMMANDS, 1)]
         raise InputError(f"{source}: unknown directive {command!r}{''.join(hints)}")
-    patterns, required, expected = _COMMANDS[command]
+    patterns, required, expected = COMMANDS[command]
     options, operands, rest = {}, [], iter(words)
     for word in rest:
         if not re.fullmatch(r"-[A-Za-z_]+", word):

@@ -32,7 +32,7 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _read_keys(path: Path) -> dict[str, Any]:
+def read_keys(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST_FILE + 1)
@@ -50,9 +50,12 @@ def _read_keys(path: Path) -> dict[str, Any]:
     return keys
 
 
+def name_of_file(path: Path) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", path.stem.lower()).strip("-")[:31] or "custom"
+
+
 def read_settings(path: Path) -> Settings:
-    name = re.sub(r"[^a-z0-9]+", "-", path.stem.lower()).strip("-")[:31]
-    return complete(_read_keys(path), default_name=name or "custom")
+    return complete(read_keys(path), default_name=name_of_file(path))
 
 
 def _base_keys(name: str) -> dict[str, Any]:
@@ -62,7 +65,7 @@ def _base_keys(name: str) -> dict[str, Any]:
         known = json.loads((PARAMS / f"ml_kem_{size[1]}.json").read_text())["parameters"]
         noise = {"kind": "binomial", "lambda": known["noise"]["lambda"]}
         return {key: known[key] for key in ("n", "q", "k", "du", "dv")} | {"noise": noise}
-    return _read_keys(_SETS / f"{shipped_name(name)}.toml")
+    return read_keys(_SETS / f"{shipped_name(name)}.toml")
 
 
 def complete(keys: Mapping[str, Any], default_name: str) -> Settings:
