@@ -34,10 +34,15 @@ class Trivium {
   // A state of zeros stays so, and the first advance() adds the key to it. That way the flip-flops'
   // reset pins do the work of a multiplexer.
   void load(const TriviumKey& secret) {
-    pending_ = secret;
+    stir(secret);
     a_ = 0;
     b_ = 0;
     c_ = 0;
+  }
+
+  // The same, but the key is added to the state as it is, which keeps what earlier keys gave it.
+  void stir(const TriviumKey& secret) {
+    pending_ = secret;
     warm_up_.reset();
   }
 
