@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 
-from kemforge.core.protocol import DECRYPTING, DRAW_COINS, Packet
+from kemforge.core.protocol import DRAW_COINS, Packet
 from kemforge.core.sets import Scheme
+from kemforge.protect.protections import SEED_BYTES
 from kemforge.sim.simulator import Traffic, job_text, parse_responses, simulation_error
 
 _ML_KEM_COINS = 64
@@ -20,10 +21,12 @@ class SimulatorTransport:
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
         self._most_coins = _ML_KEM_COINS
+        self._seed = 0
         self._process: subprocess.Popen[str] | None = None
 
     def adjust(self, scheme: Scheme) -> None:
         self._most_coins = max(size for name, size in scheme.sizes.items() if "coins" in name)
+        self._seed = SEED_BYTES if scheme.protection_features else 0
 
     def exchange(self, requests: Sequence[Packet]) -> list[Packet]:
         try:
@@ -39,10 +42,8 @@ class SimulatorTransport:
         )
         assert process.stdin
         assert process.stdout
-        draws = sum(
-            bool(each.data[1] & DRAW_COINS) or each.data[0] in DECRYPTING for each in requests
-        )
-        traffic = Traffic(overlap=True, entropy=os.urandom(self._most_coins * draws))
+        coins = sum(self._most_coins for each in requests if each.data[1] & DRAW_COINS)
+        traffic = Traffic(overlap=True, entropy=os.urandom(coins + self._seed * len(requests)))
         # The simulator reads a whole job before it prints, so neither pipe can block the other.
         with suppress(BrokenPipeError):
             process.stdin.write(job_text(requests, traffic) + "more\n")

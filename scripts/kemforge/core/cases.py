@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kemforge.core.protocol import (
-    DECRYPTING,
     FIELDS,
     LOADED_BY,
     Op,
@@ -14,9 +13,9 @@ from kemforge.core.protocol import (
     describe_status,
     request,
     response_fields,
+    seed_bytes,
 )
 from kemforge.core.sets import CoreSet, Scheme
-from kemforge.protect.protections import SEED_BYTES
 from kemforge.sim.simulator import Response, Simulator, Traffic
 
 
@@ -83,8 +82,8 @@ def with_mask_seeds(core_set: CoreSet, requests: Sequence[Packet], traffic: Traf
     """The traffic, with the system's randomness for a protected core if it has no entropy."""
     if traffic.entropy or not core_set.protections.draws_masks:
         return traffic
-    decryptions = sum(packet.data[0] in DECRYPTING for packet in requests)
-    return replace(traffic, entropy=os.urandom(SEED_BYTES * decryptions))
+    needed = sum(seed_bytes(core_set.protections, packet.data[0]) for packet in requests)
+    return replace(traffic, entropy=os.urandom(needed))
 
 
 def run_cases(

@@ -1,17 +1,19 @@
 """The wire protocol of docs/protocol.md, from the host's side."""
 
+import os
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 
 from kemforge.core.sets import INFO_FIELDS, CoreSet, Scheme
 from kemforge.errors import InputError, KemforgeError
-from kemforge.protect.protections import FEATURE_BITS
+from kemforge.protect.protections import FEATURE_BITS, SEED_BYTES, Protections
 
 BEAT_BYTES = 8
 DRAW_COINS = 1  # The flag for coins from the entropy port.
+KEY_AS_SHARES = 2  # The flag for a dk that is given as two shares, to a masked core.
 VERSION = 1
 INFO_FORMAT = struct.Struct("<8I32s")
 # In INFO's feature word: two flags, and where the bytes of ENCRYPT's message start.
@@ -96,6 +98,30 @@ def operations(scheme: Scheme) -> tuple[Op, ...]:
     )
 
 
+def seed_bytes(protections: Protections, op: int) -> int:
+    """What a well-formed request takes from the entropy port for its masks, before any coins."""
+    seeded = op not in (Op.INFO, Op.ZEROIZE) if protections.masked else op in DECRYPTING
+    return SEED_BYTES if seeded and protections.draws_masks else 0
+
+
+def split_key(dk: bytes, random: Callable[[int], bytes] = os.urandom) -> bytes:
+    """The field `dk_shares`: a and then b, each as long as dk, where a XOR b is dk."""
+    return refresh_shares(dk + bytes(len(dk)), random)
+
+
+def refresh_shares(shares: bytes, random: Callable[[int], bytes] = os.urandom) -> bytes:
+    """Other shares of the same key, which is not formed on the way."""
+    return _xor(shares, 2 * random(len(shares) // 2))
+
+
+def join_shares(shares: bytes) -> bytes:
+    return _xor(shares[: len(shares) // 2], shares[len(shares) // 2 :])
+
+
+def _xor(a: bytes, b: bytes) -> bytes:
+    return (int.from_bytes(a) ^ int.from_bytes(b)).to_bytes(len(a))
+
+
 def require_operation(scheme: Scheme, op: Op) -> None:
     if op not in operations(scheme):
         known = ", ".join(each.label for each in operations(scheme))
@@ -138,12 +164,14 @@ def request(
     entropy: bool = False,
 ) -> Packet:
     """The request for `op`, which takes the fields that it needs from `values`. With
-    `entropy` it leaves the coins to the core."""
-    data = header(op, DRAW_COINS if entropy else 0, core_set.selector(scheme), tag)
-    for field in FIELDS[op][0]:
-        if not (entropy and field.endswith("_coins")):
-            data += values[field]
-    return Packet.of(data)
+    `entropy` it leaves the coins to the core. `dk_shares` takes the place of dk."""
+    fields = [field for field in FIELDS[op][0] if not (entropy and field.endswith("_coins"))]
+    flags = DRAW_COINS if entropy else 0
+    if "dk_shares" in values and "dk" in fields:
+        fields[fields.index("dk")] = "dk_shares"
+        flags |= KEY_AS_SHARES
+    payload = b"".join(values[field] for field in fields)
+    return Packet.of(header(op, flags, core_set.selector(scheme), tag) + payload)
 
 
 def response_fields(scheme: Scheme, sent: Packet, response: Packet) -> dict[str, bytes]:

@@ -12,7 +12,15 @@ from kemforge.errors import InputError
 DEFAULT_COFACTOR = 2029  # As `choose` of sage/cofactor.py gives it.
 SEED_BYTES = 16
 # Each name, and its bit in INFO's feature word.
-FEATURE_BITS = {"blind": 2, "shift": 3, "shuffle": 4, "redundant": 5, "crt": 6, "split": 7}
+FEATURE_BITS = {
+    "blind": 2,
+    "shift": 3,
+    "shuffle": 4,
+    "redundant": 5,
+    "crt": 6,
+    "split": 7,
+    "masked": 8,
+}
 DESCRIPTIONS = {
     "blind": "Multiplies the key and the ciphertext by random scalars.",
     "shift": "Multiplies both by random powers of X, and decodes in the shifted order.",
@@ -20,6 +28,7 @@ DESCRIPTIONS = {
     "redundant": f"Adds random multiples of q, modulo q q': =PRIME ({DEFAULT_COFACTOR}) or =2^R.",
     "crt": f"Detects faults by a shadow computation modulo q': =PRIME ({DEFAULT_COFACTOR}).",
     "split": "Two key shares and a decoder known to leak: =deterministic, =reparaz or =remask.",
+    "masked": "First-order masking of every operation: each secret is held as two shares.",
 }
 _LEAST_PRIME, _MOST_PRIME = 17, 65521
 _MOST_REDUNDANT_BITS = 8
@@ -53,8 +62,16 @@ class Protections:
     split: Split | None = None
     cofactor: int = DEFAULT_COFACTOR
     masks_off: bool = False
+    masked: bool = False
 
     def __post_init__(self) -> None:
+        if self.masked and self.split:
+            raise InputError("masked does not go with split, whose decoders join the shares")
+        if self.masked and self.redundant:
+            raise InputError(
+                "masked does not go with redundant, whose decoder takes no shares; "
+                "it goes with blind, shift, shuffle and crt"
+            )
         if self.split and self.extends_ring:
             raise InputError("split does not go with redundant or crt: its shares are modulo q")
         if self.cofactor.bit_count() == 1:
@@ -111,7 +128,7 @@ class Protections:
 
     @property
     def draws_masks(self) -> bool:
-        """Whether each decryption takes SEED_BYTES from the entropy port."""
+        """Whether any operation takes SEED_BYTES from the entropy port."""
         return any(name != "crt" for name in self.names)
 
     @property
@@ -149,8 +166,12 @@ class Protections:
             raise InputError(f"--protect {self} does not apply to {set_name}: {obstacles}")
 
     def _obstacles(self, parameters: Mapping[str, Any]) -> Iterator[str]:
+        if self.masked:
+            yield from _obstacles_to_masking(parameters)
+        if self.names == ("masked",) and parameters["family"] != "module":
+            return
         if parameters["family"] == "saber":
-            yield "Saber has no protected decryption"
+            yield "Saber has no protected decryption, so it takes masked alone"
         elif parameters["family"] == "lwe":
             yield from self._obstacles_without_a_ring()
         elif parameters["transform"] != "ntt":
@@ -182,6 +203,20 @@ class Protections:
             yield "only the deterministic decoder takes several bits a coefficient"
 
 
+def _obstacles_to_masking(parameters: Mapping[str, Any]) -> Iterator[str]:
+    if parameters["family"] == "lwe":
+        yield "masking is built for rings of polynomials, and not for plain LWE"
+        return
+    if "kem" not in parameters["operations"]:
+        yield "without the KEM, chosen ciphertexts give the key away whatever the masks"
+    if parameters["noise"]["kind"] != "binomial":
+        yield "only binomial noise has a masked sampler"
+    if parameters["prng"] == "trivium":
+        yield "its noise comes from Trivium, and only SHAKE is masked"
+    if parameters["bits_per_coefficient"] > 1:
+        yield "the masked encoding takes one bit a coefficient"
+
+
 def _is_prime(number: int) -> bool:
     return all(number % divisor for divisor in range(2, isqrt(number) + 1))
 
@@ -197,7 +232,7 @@ def _fields_of(name: str, value: str) -> dict[str, object]:
         raise InputError(f"{name} is one of {', '.join(kinds)}, not {value!r}")
     if not value:
         return {name: True}
-    if name in ("blind", "shift"):
+    if name in ("blind", "shift", "masked"):
         raise InputError(f"{name} takes no value")
     if match := re.fullmatch(r"2\^([0-9]{1,2})|([0-9]{1,10})", value):
         return {name: True, "cofactor": 1 << int(match[1]) if match[1] else int(match[2])}
