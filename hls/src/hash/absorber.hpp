@@ -15,8 +15,14 @@ class Absorber {
  public:
   void step(Stream<HashCommand>& commands, Stream<Word>& words, Stream<InputBlock>& blocks) {
     KEMFORGE_PIPELINE;
+    advance(commands, words, blocks, CLOSING_BIT);
+  }
+
+ protected:
+  void advance(Stream<HashCommand>& commands, Stream<Word>& words, Stream<InputBlock>& blocks,
+               std::uint64_t closing) {
     if (full_) {
-      blocks.write({padded_block(), ended_, command_.squeeze});
+      blocks.write({padded_block(closing), ended_, command_.squeeze});
       buffer_ = {};
       full_ = false;
       filled_ = 0;
@@ -53,7 +59,7 @@ class Absorber {
     return shifts ? Word{word << 8 | carried} : word;
   }
 
-  Block padded_block() const {
+  Block padded_block(std::uint64_t closing) const {
     Block block{};
     for (int lane = 0; lane < RATE_WORDS; ++lane) {
       block[lane] = buffer_[lane];
@@ -61,7 +67,7 @@ class Absorber {
       const bool ends_a_rate = length == SHA3_512.rate_words || length == SHA3_256.rate_words ||
                                length == SHAKE128.rate_words;
       if (ends_a_rate && ended_ && length == rate()) {
-        block[lane] ^= CLOSING_BIT;
+        block[lane] ^= closing;
       }
     }
     return block;

@@ -1,4 +1,5 @@
-// The steps of a Keccak-p[1600] round (FIPS 202, 3.2). Lane (x, y) is word x + 5y.
+// The steps of a Keccak-p round (FIPS 202, 3.2). Lane (x, y) is word x + 5y. SHA-3's lanes are
+// Words; narrower ones keep a masked round small enough to check exhaustively.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,9 @@ constexpr int ROUNDS = 24;
 constexpr int SIDE = 5;
 constexpr int STATE_WORDS = SIDE * SIDE;
 
-using State = Vec<Word, STATE_WORDS>;
+using Round = UInt<bits_for(ROUNDS - 1)>;
+template <class Lane>
+using State = Vec<Lane, STATE_WORDS>;
 
 constexpr int at(int x, int y) { return x % SIDE + SIDE * (y % SIDE); }
 
@@ -56,17 +59,20 @@ struct RoundConstants {
   }
 };
 
-inline Word rotate_left(Word lane, int count) {
-  return count == 0 ? lane : Word{lane << count | lane >> (WORD_BITS - count)};
+template <class Lane>
+Lane rotate_left(Lane lane, int count) {
+  count %= Lane::WIDTH;
+  return count == 0 ? lane : Lane{lane << count | lane >> (Lane::WIDTH - count)};
 }
 
-inline State theta(State state) {
-  Vec<Word, SIDE> parity{};
+template <class Lane>
+State<Lane> theta(State<Lane> state) {
+  Vec<Lane, SIDE> parity{};
   for (int lane = 0; lane < STATE_WORDS; ++lane) {
     parity[lane % SIDE] ^= state[lane];
   }
   for (int x = 0; x < SIDE; ++x) {
-    const Word effect = parity[(x + SIDE - 1) % SIDE] ^ rotate_left(parity[(x + 1) % SIDE], 1);
+    const Lane effect = parity[(x + SIDE - 1) % SIDE] ^ rotate_left(parity[(x + 1) % SIDE], 1);
     for (int y = 0; y < SIDE; ++y) {
       state[at(x, y)] ^= effect;
     }
@@ -74,8 +80,9 @@ inline State theta(State state) {
   return state;
 }
 
-inline State rho_pi(const State& state) {
-  State moved;
+template <class Lane>
+State<Lane> rho_pi(const State<Lane>& state) {
+  State<Lane> moved;
   for (int x = 0; x < SIDE; ++x) {
     for (int y = 0; y < SIDE; ++y) {
       moved[at(y, 2 * x + 3 * y)] = rotate_left(state[at(x, y)], Rom<RhoOffsets>::read(at(x, y)));
@@ -84,8 +91,9 @@ inline State rho_pi(const State& state) {
   return moved;
 }
 
-inline State chi(const State& state) {
-  State mixed;
+template <class Lane>
+State<Lane> chi(const State<Lane>& state) {
+  State<Lane> mixed;
   for (int x = 0; x < SIDE; ++x) {
     for (int y = 0; y < SIDE; ++y) {
       mixed[at(x, y)] = state[at(x, y)] ^ (~state[at(x + 1, y)] & state[at(x + 2, y)]);
@@ -94,7 +102,8 @@ inline State chi(const State& state) {
   return mixed;
 }
 
-inline State iota(State state, UInt<bits_for(ROUNDS - 1)> round) {
+template <class Lane>
+State<Lane> iota(State<Lane> state, Round round) {
   state[0] ^= Rom<RoundConstants>::read(round);
   return state;
 }
