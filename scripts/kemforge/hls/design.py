@@ -32,6 +32,8 @@ class TaskInfo:
     # The scheduler's estimate for its slowest stage.
     delay_ns: float
     ports: list[PortInfo]
+    # Whether its class derives from gadget::Gadget, and so may see every share of a secret.
+    is_gadget: bool = False
 
 
 @dataclass(frozen=True)

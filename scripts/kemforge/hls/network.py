@@ -7,8 +7,9 @@ from kemforge.hls.directives import RuleBook
 from kemforge.hls.errors import Location, SynthesisError, UntranslatableError
 from kemforge.hls.execute.interpreter import Interpreter
 from kemforge.hls.execute.memory import Address, Cells, Region, Value, cells_at
-from kemforge.hls.llvm.layout import Layout, Resource, layout_of
+from kemforge.hls.llvm.layout import Layout, Resource, layout_of, network_layout
 from kemforge.hls.llvm.module import Module
+from kemforge.hls.masking import is_gadget
 from kemforge.hls.names import identifier
 
 STREAM_KINDS = ("Stream", "Fifo", "Mailbox")
@@ -48,6 +49,7 @@ class Task:
     layout: Layout
     reset_values: Cells
     arguments: list[Argument]
+    is_gadget: bool = False
 
     @property
     def places(self) -> list[str]:
@@ -141,7 +143,7 @@ class _Elaborator(Interpreter):
         for name, region in statics.items():
             variable = debug[self.module.global_variable(name).debug]["var"]
             try:
-                layout = layout_of(debug, debug[variable]["type"], variable)
+                layout = network_layout(debug, debug[variable]["type"], variable)
             except UntranslatableError as error:
                 raise SynthesisError(f"{debug.location(variable)}: {error}") from None
             own_name = debug[variable]["name"]
@@ -193,6 +195,7 @@ class _Elaborator(Interpreter):
             layout=layout,
             reset_values=cells_at(self.memory.cells(region), offset, layout.size),
             arguments=arguments,
+            is_gadget=is_gadget(debug, kind),
         )
 
 

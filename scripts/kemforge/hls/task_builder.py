@@ -93,7 +93,7 @@ def build_task(module: Module, task: Task, directives: Directives) -> BuiltTask:
         raise rule.error(f"{task.path} needs a latency of {latency} at this clock")
     staged = cut_into_stages(pipeline, plan)
     wipe = plan_task(staged)
-    writer = TaskWriter(staged, writes_together(pipeline.ports), wipe.gated)
+    writer = TaskWriter(staged, writes_together(pipeline.ports), wipe.gated, task.is_gadget)
     ports = [
         PortInfo(port.name, port.direction, port.link.payload.width, port.link.path)
         for port in pipeline.ports

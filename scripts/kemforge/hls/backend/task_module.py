@@ -14,6 +14,7 @@ from kemforge.hls.backend.verilog import instance, literal, module_text, stream_
 from kemforge.hls.graph.node import Node, const, is_fixed, topological
 from kemforge.hls.graph.wiring import cut
 from kemforge.hls.lower.pipeline import Port
+from kemforge.hls.masking import KEPT_REGISTER
 from kemforge.hls.schedule.stages import Staged
 
 MODULE = "kemforge_task_placeholder"
@@ -27,8 +28,9 @@ def wipe_address_bits(staged: Staged) -> int:
 class TaskWriter:
     """After construction, `outer` and `inner` hold the two modules; `inner` may be empty."""
 
-    def __init__(self, staged: Staged, together: set[str], gated: Collection[str]):
+    def __init__(self, staged: Staged, together: set[str], gated: Collection[str], is_gadget: bool):
         self._staged = staged
+        self._is_gadget = is_gadget
         self._gated = gated
         self._declarations: list[str] = []
         self._statements: list[str] = []
@@ -68,19 +70,21 @@ class TaskWriter:
         return name
 
     def _registers(self) -> None:
+        reg = f"{KEPT_REGISTER} reg" if self._is_gadget else "reg"
         for x in self._staged.registers:
             name, width = self._inputs[x.value], x.value.width
             done = f"done{self._staged.schedule.updates[x.name]}"
             clear = both(done, self._signal(x.clear, f"{x.name}_clear"))
             enable = both(done, self._signal(x.enable, f"{x.name}_load"))
             value = self._signal(x.following, f"{x.name}_d")
-            self._declarations.append(f"  reg {vector(width)}{name};")
+            self._declarations.append(f"  {reg} {vector(width)}{name};")
             self._statements.append(flip_flop(name, clear, literal(x.reset, width), enable, value))
         for carry in self._staged.carries:
             name, width = carry.value.name, carry.value.width
             value = self._signal(carry.source, f"{name}_d")
-            self._declarations.append(f"  reg {vector(width)}{name};")
-            enable = f"open{carry.stage}"
+            self._declarations.append(f"  {reg} {vector(width)}{name};")
+            # A bubble loads nothing in a gadget: it would mix stale shares with new ones.
+            enable = f"done{carry.stage - 1}" if self._is_gadget else f"open{carry.stage}"
             clear = both(enable, self._signal(carry.clear, f"{name}_clear"))
             self._statements.append(flip_flop(name, clear, literal(0, width), enable, value))
 

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from kemforge.hls.backend.verilog import instance, literal, module_text, stream_pins, vector
 from kemforge.hls.design import Design, FifoInfo, PortInfo, TaskInfo
 from kemforge.hls.errors import SynthesisError
+from kemforge.hls.masking import KEPT_INSTANCE
 from kemforge.hls.names import Namer
 from kemforge.hls.network import Link, Network
 
@@ -61,7 +62,7 @@ def _refuse_combinational_loops(network: Network, fifos: Sequence[FifoInfo]) -> 
         ) from None
 
 
-def _fifo(fifo: FifoInfo, gated: bool) -> list[str]:
+def _fifo(fifo: FifoInfo, gated: bool, attributes: Sequence[str]) -> list[str]:
     parameters: dict[str, object] = {"WIDTH": fifo.width}
     connections = {} if fifo.storage == "wire" else {"clk": "clk", "rst": "rst"}
     module = {"wire": "wire", "bram": "block"}.get(fifo.storage, "lut")
@@ -78,7 +79,8 @@ def _fifo(fifo: FifoInfo, gated: bool) -> list[str]:
         lines += [f"  wire {vector(fifo.width)}{name}_data;", f"  wire {name}_valid, {name}_ready;"]
     if gated:
         connections["in_data"] = f"rst ? {literal(0, fifo.width)} : {connections['in_data']}"
-    return [*lines, instance(f"kemforge_fifo_{module}", fifo.instance, parameters, connections)]
+    unit = instance(f"kemforge_fifo_{module}", fifo.instance, parameters, connections)
+    return [*lines, *attributes, unit]
 
 
 def top_module(design: Design, gated: Collection[str], address_bits: Mapping[str, int]) -> str:
@@ -92,15 +94,17 @@ def top_module(design: Design, gated: Collection[str], address_bits: Mapping[str
         f"  reg [{bits - 1}:0] wipe_address;",
         f"  always @(posedge clk) wipe_address <= wipe ? wipe_address + 1'b1 : {literal(0, bits)};",
     ]
+    # No logic may move between the shares of a masked design.
+    kept = [f"  {KEPT_INSTANCE}"] if any(task.is_gadget for task in design.tasks) else []
     for fifo in design.fifos:
         wires[fifo.path, "out"] = f"{fifo.instance}_in"
         wires[fifo.path, "in"] = f"{fifo.instance}_out"
-        body += _fifo(fifo, fifo.path in gated)
+        body += _fifo(fifo, fifo.path in gated, kept)
     for task in design.tasks:
         address = f"wipe_address[{address_bits[task.path] - 1}:0]"
         connections = {"clk": "clk", "rst": "rst", "wipe": "wipe", "wipe_address": address}
         for port in task.ports:
             wire = wires[port.stream, port.direction]
             connections |= {f"{port.name}_{signal}": f"{wire}_{signal}" for signal in _SIGNALS}
-        body.append(instance(task.module, task.instance, {}, connections))
+        body += [*kept, instance(task.module, task.instance, {}, connections)]
     return module_text(design.top, pins, body)

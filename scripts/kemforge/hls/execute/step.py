@@ -29,6 +29,7 @@ from kemforge.hls.graph.node import FALSE, Node, const, is_fixed, new_input
 from kemforge.hls.graph.wiring import concat, cut, truncate
 from kemforge.hls.llvm.layout import Layout, Resource, layout_of
 from kemforge.hls.llvm.module import Function, Module
+from kemforge.hls.masking import declassification_name
 from kemforge.hls.network import STREAM_KINDS, Link, Task
 
 
@@ -187,7 +188,8 @@ class StepInterpreter(Interpreter):
         self._deliver(pointer, payload, self._staged(kind, value, value.width))
 
     def _staged(self, kind: str, value: Node, width: int, contents: tuple[int, ...] = ()) -> Node:
-        name = self.step.namer(f"{kind}_line{self.trace()[0].line}")
+        special = declassification_name(self.module.debug, self.stack) if kind == "barrier" else ""
+        name = self.step.namer(f"{special or kind}_line{self.trace()[0].line}")
         result = new_input(name, width)
         self.step.stages.append(Stage(kind, name, value, result, self.trace()[0], contents))
         return result
