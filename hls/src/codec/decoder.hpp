@@ -6,6 +6,10 @@
 
 namespace kemforge {
 
+// In a masked core, the top bits of a command's ways give the polynomial's role.
+constexpr Ways IS_SECRET = 0x80;
+constexpr Ways IS_FACTOR = 0x40;
+
 struct DecodeCommand {
   Width width;
   bool checks;   // Notes any field that is not below Q: the modulus check of FIPS 203, 7.2.

@@ -13,6 +13,15 @@ using CollectorFor =
     Collector<typename Program::Sets, Program::scripts().needs.collected_words,
               Program::scripts().needs.compares, Program::scripts().needs.selects_for_mover>;
 
+template <class Program>
+using MoverFor = Mover<Program::scripts().needs.moved_words, Program::scripts().needs.slots,
+                       Program::scripts().needs.shortest_slot, Program::scripts().needs.longest_slot,
+                       Program::scripts().needs.selects_for_mover>;
+
+template <class Program>
+using FrontEndFor = FrontEnd<typename Program::Sets,
+                             Program::scripts().collector.entries[REENCRYPT_KEPT].has_lines>;
+
 // A scheme's wiring calls each of the five methods once, with its own streams in the order of
 // their Ways, and writes the five public FIFOs. One that it has no use for takes a Silent task.
 //
@@ -21,16 +30,16 @@ template <class Program, class Depths, class Guard = Unguarded>
 class BytePath {
   using Sets = typename Program::Sets;
   static constexpr Needs NEEDS = Program::scripts().needs;
-  static constexpr bool SPLITS_DECAPS =
-      Program::scripts().collector.entries[REENCRYPT_KEPT].has_lines;
 
   template <class Command, Script<Command> ByteScripts::* MEMBER>
   using Part = PartOf<Program, ByteScripts, Command, MEMBER>;
 
  public:
-  void connect(Stream<AxisBeat>& request, Stream<AxisBeat>& response, Stream<Word>& entropy) {
+  // The ports are the request, response and entropy streams, or what the Guard takes instead.
+  template <class... Ports>
+  void connect(Ports&... ports) {
     KEMFORGE_DATAFLOW;
-    guard.open(front_end, request, response, entropy, front);
+    guard.open(front_end, ports..., front);
     guard.plug(At<Joint::COLLECTOR>{}, collector, collects.commands, encoded_results, secrets,
                expected, unreduced, stored, front.verdicts, front.results, selected);
   }
@@ -53,7 +62,8 @@ class BytePath {
   template <class... Outputs>
   void move_to(Outputs&... outputs) {
     KEMFORGE_DATAFLOW;
-    run(mover, moves.commands, payload_to_hash, digests, encoded_to_hash, selected, moved);
+    guard.plug(At<Joint::MOVER>{}, mover, moves.commands, payload_to_hash, digests, encoded_to_hash,
+               selected, moved);
     guard.plug(At<Joint::MOVER_SWITCH>{}, mover_switch, moved, to_sponge, secrets, expected,
                outputs...);
   }
@@ -62,7 +72,7 @@ class BytePath {
   template <class... Outputs>
   void squeeze_to(Stream<bool>& more, Outputs&... outputs) {
     KEMFORGE_DATAFLOW;
-    sponge.connect(hashes.commands, to_sponge, more, squeezed);
+    guard.plug_network(At<Joint::SPONGE>{}, sponge, hashes.commands, to_sponge, more, squeezed);
     run(sponge_switch, squeezed, digests, outputs...);
   }
 
@@ -74,7 +84,7 @@ class BytePath {
   Guard guard;
 
  private:
-  FrontEnd<Sets, SPLITS_DECAPS> front_end;
+  FrontEndFor<Program> front_end;
   JobStreams front;
 
   Sequencer<Part<ForkCommand, &ByteScripts::payload>, JOB_KINDS<Sets>> payload_sequencer;
@@ -85,9 +95,7 @@ class BytePath {
   Player<Part<Collect, &ByteScripts::collector>, JOB_KINDS<Sets>> collects;
 
   Fork<Word, NEEDS.received_words> payload_fork;
-  Mover<NEEDS.moved_words, NEEDS.slots, NEEDS.shortest_slot, NEEDS.longest_slot,
-        NEEDS.selects_for_mover>
-      mover;
+  MoverFor<Program> mover;
   Switch<Word> mover_switch;
   Sponge<NEEDS.rate_words, NEEDS.hashed_words, NEEDS.squeezed_blocks, NEEDS.prefixes> sponge;
   Switch<Word> sponge_switch;

@@ -71,6 +71,10 @@ class ByteSteps {
   constexpr void recall(SlotNumber slot, int to, int words = KEY_WORDS) {
     add({Move::SLOT, byte(to), slot, false, {}, last_of(words)});
   }
+  // For a secret that outlives the job. A masked core's Mover writes it back as new shares.
+  constexpr void recall_kept(bool masked, SlotNumber slot, int to, int words = KEY_WORDS) {
+    add({Move::SLOT, byte(to), slot, masked, masked ? slot : SlotNumber{}, last_of(words)});
+  }
   constexpr void copy(SlotNumber from, SlotNumber to, int words = KEY_WORDS) {
     add({Move::SLOT, 0, from, true, to, last_of(words)});
   }

@@ -9,7 +9,7 @@ namespace kemforge {
 // What a scheme's data path gets from the front end, and owes it.
 struct JobStreams {
   Fifo<Word, 2> payload;
-  Fifo<JobKind, 2> arriving;  // In the order of the payloads, as each begins.
+  Fifo<JobKind, 2> arriving;  // As each payload begins. In a masked core, its Receptions::index.
   Mailbox<JobKind> scheduled;
   Fifo<bool, MAX_OPEN_REQUESTS> decrypted;  // See Scheduler.
   Fifo<Verdict, 2> verdicts;

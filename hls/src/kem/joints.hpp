@@ -10,19 +10,25 @@ namespace kemforge {
 
 enum class Joint : std::uint8_t {
   BROADCAST,
+  MOVER,
   MOVER_SWITCH,
+  SPONGE,
   COLLECTOR,
+  MATRIX,
+  SAMPLER,
   NOISE_SWITCH,
+  DECODER,
   DECODER_SWITCH,
   NTT_FORK,
   OPERANDS,
   ADDER,
+  ENCODER,
 };
 
 template <Joint>
 struct At {};
 
-// The Guard that adds nothing. protect/guard.hpp has the other.
+// The Guard that adds nothing. protect/ and masked/ have the others.
 struct Unguarded {
   template <class FrontEnd, class... Streams>
   static void open(FrontEnd& front_end, Streams&... streams) {
@@ -34,6 +40,12 @@ struct Unguarded {
   static void plug(At<JOINT> /*joint*/, Task& task, Streams&... streams) {
     KEMFORGE_DATAFLOW;
     run(task, streams...);
+  }
+
+  template <Joint JOINT, class Network, class... Streams>
+  static void plug_network(At<JOINT> /*joint*/, Network& network, Streams&... streams) {
+    KEMFORGE_DATAFLOW;
+    network.connect(streams...);
   }
 };
 

@@ -6,6 +6,7 @@
 #include "route/merge.hpp"
 #include "route/switch.hpp"
 #include "route/word.hpp"
+#include "route/zero.hpp"
 
 namespace kemforge {
 
@@ -29,17 +30,20 @@ struct Move {
 };
 
 // Builds the sponge's messages and delivers its short digests, a word a cycle. Its SLOTS slots
-// hold values of SHORTEST to LONGEST words.
+// hold values of SHORTEST to LONGEST words. In a masked core, a word that goes from a slot to a slot
+// takes a share of zero with it.
 template <int MAX_WORDS, int SLOTS, int SHORTEST, int LONGEST, bool TAKES_SELECTED>
 class Mover {
  public:
+  template <class... Zeros>
   void step(Stream<Move>& moves, Stream<Word>& request, Stream<Word>& digest, Stream<Word>& encoded,
-            Stream<Word>& selected, Stream<Routed<Word>>& out) {
+            Stream<Word>& selected, Stream<Routed<Word>>& out, Zeros&... zeros) {
     KEMFORGE_PIPELINE;
     if (move_.active()) {
-      const Word word = TAKES_SELECTED && move_->from == Move::SELECTED
-                            ? selected.read()
-                            : read(move_->from % Move::SELECTED, request, digest, encoded);
+      Word word = TAKES_SELECTED && move_->from == Move::SELECTED
+                      ? selected.read()
+                      : read(move_->from % Move::SELECTED, request, digest, encoded);
+      refresh(word, zeros...);
       if (move_->saves) {
         slots_.write(address(move_->to_slot), word);
       }
@@ -49,6 +53,13 @@ class Mover {
   }
 
  private:
+  static void refresh(Word& /*word*/) {}
+  void refresh(Word& word, Stream<Zero<Word>>& zeros) const {
+    if (move_->from == Move::SLOT && move_->saves) {
+      word ^= zeros.read().share;
+    }
+  }
+
   Word read(Source from, Stream<Word>& request, Stream<Word>& digest, Stream<Word>& encoded) const {
     return from == Move::SLOT ? slots_.read(address(move_->from_slot))
                               : read_from<Word>(from, request, digest, encoded);

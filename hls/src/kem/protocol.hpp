@@ -12,6 +12,7 @@ constexpr int PROTOCOL_VERSION = 1;
 constexpr int INFO_WORDS = 8;
 constexpr int ALL_BYTES = 0xFF;
 constexpr int DRAW_COINS = 1;         // The flag for coins from the entropy port.
+constexpr int KEY_AS_SHARES = 2;      // The flag for a dk that comes twice, as XOR shares.
 constexpr int MAX_OPEN_REQUESTS = 8;  // Wholly received and waiting for their turn to be answered.
 
 struct AxisBeat {
@@ -39,6 +40,10 @@ enum Operation : std::uint8_t {
 
 constexpr bool decrypts(int operation) {
   return operation == DECAPS || operation == DECAPS_KEPT || operation == DECRYPT;
+}
+
+constexpr bool takes_dk(int operation) {
+  return operation == DECAPS || operation == LOAD_DK || operation == DECRYPT;
 }
 
 enum Status : std::uint8_t {
@@ -84,7 +89,8 @@ struct Layout {
   int message;                     // 0 in a core without ENCRYPT and DECRYPT.
   bool ek_follows_secret = false;  // Inside dk, as in FrodoKEM.
   int protections = 0;             // Their bits of INFO's feature word.
-  int mask_seed = 0;               // Drawn from the entropy port for each decryption.
+  int mask_seed = 0;               // Drawn from the entropy port for each job that needs masks.
+  bool masked = false;
 
   static constexpr int ENCRYPT_COINS = 4;
 

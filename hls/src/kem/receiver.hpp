@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
-
 #include "base/rom.hpp"
 #include "kem/health_test.hpp"
-#include "kem/protocol.hpp"
+#include "kem/reception.hpp"
 
 namespace kemforge {
 
@@ -12,9 +10,9 @@ namespace kemforge {
 // packet is padded and a long one drained, so no later task has an error path. Coins end a payload;
 // on request they come from the entropy port, but never for a malformed packet.
 // With SPLITS_DECAPS, a REENCRYPT_KEPT job follows each DECAPS_KEPT.
-// With a stream `seeds`, no decryption starts before a seed for its masks has gone there.
+// With a stream `seeds`, no job that needs masks starts before their seed has gone there.
 template <class Sets, bool SPLITS_DECAPS>
-class Receiver {
+class Receiver : Reception {
  public:
   template <class... Seeds>
   void step(Stream<AxisBeat>& request, Stream<Word>& entropy, Stream<Word>& payload,
@@ -70,39 +68,7 @@ class Receiver {
  private:
   static constexpr int SEED_WORDS = Sets::layout(0).mask_seed;
 
-  enum Phase : std::uint8_t { HEADER, PAYLOAD, COINS, CLOSE, DRAIN };
-
-  struct Plan {
-    bool known;
-    Phase first_phase;
-    int sent_words;
-    int drawn_words;
-  };
-
-  // By the job and, in the low bit, the flag for coins from the entropy port.
-  struct Plans {
-    static constexpr int SIZE = 2 * JOB_KINDS<Sets>;
-    static constexpr Plan at(int index) {
-      const Layout set = Sets::layout(set_index_of(index / 2));
-      const int operation = operation_of(index / 2);
-      if (!set.offers(operation)) {
-        return {false, CLOSE, 0, 0};
-      }
-      const bool draws = index % 2 != 0;
-      const int drawn = draws ? set.coins(operation) : 0;
-      const int sent = set.request(operation) - drawn;
-      const Phase after_payload = drawn != 0 ? COINS : CLOSE;
-      return {!draws || drawn != 0, sent != 0 ? PAYLOAD : after_payload, sent, drawn};
-    }
-  };
-
-  static constexpr int most(int Plan::* words) {
-    int found = 0;
-    for (int index = 0; index < Plans::SIZE; ++index) {
-      found = std::max(found, Plans::at(index).*words);
-    }
-    return found;
-  }
+  using Plans = Receptions<Sets>;
 
   static JobKind job_of(const Header& header) {
     const auto set = set_index<Sets>(header);
@@ -116,12 +82,12 @@ class Receiver {
       known_set |= header.set == Sets::FIRST_ID + index;
     }
     return known_set && header.operation / JOBS_A_SET == 0 &&
-           (header.flags_or_status & ~DRAW_COINS) == 0 && header.reserved == 0;
+           (header.flags_or_status & ~Plans::FLAGS) == 0 && header.reserved == 0;
   }
 
   void open(const Header& header, bool whole) {
     const JobKind job = job_of(header);
-    const Plan plan = Rom<Plans>::read(job << 1 | (header.flags_or_status & DRAW_COINS));
+    const Plan plan = Rom<Plans>::read(Plans::index(job, header));
     header_ = header;
     well_formed_ = whole;
     known_ = has_plan(header) && plan.known;
@@ -131,7 +97,7 @@ class Receiver {
     phase_ = known_ ? plan.first_phase : CLOSE;
     opened_ = known_;
     if (SEED_WORDS != 0) {
-      seed_steps_ = known_ && decrypts(operation_of(job)) ? SEED_WORDS + 1 : 0;
+      seed_steps_ = known_ && Plans::seeds(operation_of(job)) ? SEED_WORDS + 1 : 0;
     }
   }
 
@@ -140,12 +106,17 @@ class Receiver {
   void draw_seed(Stream<Word>& entropy, Stream<Coin>& drawn, Seeds&... seeds) {
     if (seed_steps_ <= SEED_WORDS) {
       write_to(1, word_, seeds...);
-      drawn.write({word_, seed_steps_ == 1});
+      drawn.write({word_, seed_steps_ == 1 && !coins_follow_seed()});
     }
     if (seed_steps_ != 1) {
       word_ = entropy.read();
     }
     --seed_steps_;
+  }
+
+  // Then one health test covers both.
+  bool coins_follow_seed() const {
+    return Plans::MASKED && (header_.flags_or_status & DRAW_COINS) != 0;
   }
 
   Phase coins_or_close() const { return coins_left_ != 0 ? COINS : CLOSE; }
@@ -154,7 +125,7 @@ class Receiver {
   void announce(Stream<JobKind>& arriving, Stream<JobKind>& jobs) {
     const JobKind job = job_of(header_);
     if (opened_) {
-      arriving.write(job);
+      arriving.write(Plans::MASKED ? Plans::index(job, header_) : +job);
     }
     if (opened_ || (phase_ == CLOSE && reencrypts_)) {
       jobs.write(opened_ ? +job : job | REENCRYPT_KEPT);
@@ -171,13 +142,14 @@ class Receiver {
     const Status framing = well_formed_ && ended_in_time ? DONE : WRONG_LENGTH;
     Header header = header_;
     header.flags_or_status = known_ ? framing : UNKNOWN_REQUEST;
-    return {header, drew_ || (SEED_WORDS != 0 && known_ && decrypts(header_.operation))};
+    const bool seeded = SEED_WORDS != 0 && known_ && Plans::seeds(header_.operation);
+    return {header, drew_ || (seeded && !coins_follow_seed())};
   }
 
   Word word_;  // Padding repeats it; the results of a padded job are dropped.
   Header header_;
-  UInt<bits_for(most(&Plan::sent_words))> words_left_ = 0;
-  UInt<bits_for(most(&Plan::drawn_words))> coins_left_ = 0;
+  UInt<bits_for(Plans::most(&Plan::sent_words))> words_left_ = 0;
+  UInt<bits_for(Plans::most(&Plan::drawn_words))> coins_left_ = 0;
   Phase phase_ = HEADER;
   bool word_waits_ = false;
   bool ended_ = false;

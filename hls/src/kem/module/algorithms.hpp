@@ -54,6 +54,8 @@ class Algorithms {
     return key == Key::KEPT ? fetch(Fetch::KEPT, kept) : fetch(Fetch::KEY);
   }
 
+  static constexpr bool refreshes(Key key) { return Shape::MASKED && key == Key::KEPT; }
+
   constexpr int vector_words() const { return set_.k * Shape::poly_words(Ring::BITS); }
 
   // Algorithm 13, K-PKE.KeyGen, from its line 2 on. The Mover takes rho and sigma from `seeds`.
@@ -112,11 +114,12 @@ class Algorithms {
 
   constexpr Sum w_from_multiplier(Key key) {
     for (int j = 0; j < set_.k; ++j) {
-      core_.decode(set_.du, TO_TRANSFORM);
+      core_.decode(set_.du, TO_TRANSFORM, IS_FACTOR);
       core_.ntt(NTT_OF_DECODED, TO_MULTIPLIER);
-      core_.multiply(key_poly(key, kept_s(j)), j, true);
+      const Fetch s = key_poly(key, kept_s(j));
+      core_.multiply(refreshes(key) ? keeping(s, kept_s(j)) : s, j, true);
     }
-    core_.decode(set_.dv, TO_ADDER);
+    core_.decode(set_.dv, TO_ADDER, IS_ADDEND);
     Sum w = core_.inverse_ntt_plus(Sum::DECODED);
     w.subtracts = true;
     return w;
@@ -124,10 +127,13 @@ class Algorithms {
 
   constexpr Sum w_from_decryptor(Key key) {
     for (int j = 0; j < set_.k; ++j) {
-      core_.decode(set_.du, TO_DECRYPTOR_U);
+      core_.decode(set_.du, TO_DECRYPTOR_U, IS_FACTOR);
+      if (refreshes(key)) {
+        core_.keep(key_poly(key, kept_s(j)), kept_s(j));
+      }
       core_.give_to_decryptor(key_poly(key, kept_s(j)));
     }
-    core_.decode(set_.dv, TO_DECRYPTOR_V);
+    core_.decode(set_.dv, TO_DECRYPTOR_V, IS_ADDEND);
     return alone(Sum::DECRYPTED);
   }
 
@@ -180,7 +186,7 @@ class Algorithms {
   // Algorithm 18, ML-KEM.Decaps_internal, as far as it needs no message: m' and J(z || c).
   constexpr void decrypt_and_reject(Key key) {
     core_.receive(words_.ciphertext, PAYLOAD_TO_MOVER | PAYLOAD_TO_DECODER);
-    key == Key::KEPT ? core_.recall(Slot::KEPT_Z, Move::SPONGE)
+    key == Key::KEPT ? core_.recall_kept(Shape::MASKED, Slot::KEPT_Z, Move::SPONGE)
                      : core_.move(Move::REQUEST, Move::SPONGE);
     core_.move(Move::REQUEST, Move::SPONGE | Move::EXPECTED, words_.ciphertext);
     core_.hash_j(KEY_WORDS + words_.ciphertext);
@@ -212,7 +218,7 @@ class Algorithms {
   constexpr void receive_ek(bool checks_modulus) {
     core_.receive(vector_words(), PAYLOAD_TO_MOVER | PAYLOAD_TO_DECODER);
     core_.receive(KEY_WORDS, PAYLOAD_TO_MOVER | PAYLOAD_TO_MATRIX);
-    decode_vector(checks_modulus);
+    decode_vector(IS_FACTOR, checks_modulus);
     core_.move(Move::REQUEST, Move::SPONGE, vector_words());
     core_.save(Move::REQUEST, Slot::RHO, Move::SPONGE);
     core_.hash_h(words_.ek);
@@ -221,15 +227,15 @@ class Algorithms {
   // Leaves z waiting at the Mover.
   constexpr void receive_dk(Slot h_slot, bool checks_modulus) {
     core_.receive(vector_words(), PAYLOAD_TO_DECODER);
-    decode_vector(false);
+    decode_vector(IS_SECRET, false);
     receive_ek(checks_modulus);
     core_.receive(2 * KEY_WORDS, PAYLOAD_TO_MOVER);
     core_.save(Move::REQUEST, h_slot, Move::EXPECTED);
   }
 
-  constexpr void decode_vector(bool checks_modulus) {
+  constexpr void decode_vector(Ways role, bool checks_modulus) {
     for (int i = 0; i < set_.k; ++i) {
-      core_.decode(Ring::BITS, TO_ADDER, checks_modulus, checks_modulus && i == set_.k - 1);
+      core_.decode(Ring::BITS, TO_ADDER, role, checks_modulus, checks_modulus && i == set_.k - 1);
       core_.queue_key(alone(Sum::DECODED));
     }
   }
@@ -293,7 +299,7 @@ class Algorithms {
     core_.receive(vector_words(), PAYLOAD_TO_DECODER);
     core_.receive(KEY_WORDS, PAYLOAD_TO_MOVER | PAYLOAD_TO_MATRIX);
     core_.receive(MESSAGE_WORDS + KEY_WORDS, PAYLOAD_TO_MOVER);
-    decode_vector(true);
+    decode_vector(IS_FACTOR, true);
     core_.save(Move::REQUEST, Slot::RHO);
     core_.move(Move::REQUEST, MESSAGE, MESSAGE_WORDS);
     core_.save(Move::REQUEST, Slot::COINS);
@@ -306,7 +312,7 @@ class Algorithms {
     core_.receive(vector_words(), PAYLOAD_TO_DECODER);
     core_.receive(words_.dk - vector_words(), 0);
     core_.receive(words_.ciphertext, PAYLOAD_TO_DECODER);
-    decode_vector(false);
+    decode_vector(IS_SECRET, false);
     pke_decrypt(Key::IN_REQUEST, Sum::COLLECTOR);
     core_.report(NOTHING);
     core_.send(Collect::ENCODER, MESSAGE_WORDS, END);

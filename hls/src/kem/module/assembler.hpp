@@ -35,6 +35,8 @@ constexpr Ways NOISE_SEED = 4 * MESSAGE;
 // The 32-byte values that the Mover holds. Only the kept ones outlive a job.
 enum Slot : SlotNumber { RHO, COINS, SPARE, KEPT_H, KEPT_Z };
 
+constexpr Ways IS_ADDEND = 0;  // The role of a public polynomial that is no factor.
+
 constexpr int TRIVIUM_SEED_WORDS = 2;
 
 constexpr Fetch fetch(Fetch::From from, int index = 0) {
@@ -73,6 +75,7 @@ struct Scripts : ByteScripts {
   Script<Fetch> operands;
   Script<ForkCommand> product;
   Script<Sum> adder;
+  Script<bool> computed_t;  // For each polynomial of the key's queue: whether it is a new t̂.
 };
 
 template <class Shape>
@@ -118,8 +121,9 @@ class Assembler : public ByteSteps {
     return fetch(Fetch::MATRIX, stream);
   }
 
-  constexpr void decode(int width, PolyTo to, bool checks = false, bool reports = false) {
-    scripts_.decoder.add(job_, {byte(width), checks, reports, to});
+  // Only a masked core is told the role.
+  constexpr void decode(int width, PolyTo to, Ways role, bool checks = false, bool reports = false) {
+    scripts_.decoder.add(job_, {byte(width), checks, reports, byte(to | (Shape::MASKED ? role : 0))});
   }
 
   constexpr void ntt(NttFrom from, int to) {
@@ -162,11 +166,18 @@ class Assembler : public ByteSteps {
   constexpr void encode(Sum sum, int width, int to) {
     sum.width = byte(width);
     sum.encoded_to = byte(to);
-    scripts_.adder.add(job_, sum);
+    add(sum);
   }
-  constexpr void queue_key(Sum sum) { scripts_.adder.add(job_, as_key(sum)); }
+  constexpr void queue_key(Sum sum) { add(as_key(sum)); }
 
  private:
+  constexpr void add(const Sum& sum) {
+    scripts_.adder.add(job_, sum);
+    if (sum.is_key) {
+      scripts_.computed_t.add(job_, sum.product != Sum::NONE);
+    }
+  }
+
   Scripts& scripts_;
   int job_;
   int entries_ = 0;

@@ -11,7 +11,7 @@
 namespace kemforge {
 namespace module {
 
-template <class Shape, class Guard = Unguarded>
+template <class Shape, class Guard = Unguarded, class Entries = Matrix<Shape>>
 class Core {
   using Sets = typename Shape::Sets;
   using Ring = typename Shape::Ring;
@@ -24,9 +24,11 @@ class Core {
   static constexpr int RANK = Shape::MAX_RANK;
 
  public:
-  void connect(Stream<AxisBeat>& request, Stream<AxisBeat>& response, Stream<Word>& entropy) {
+  // The ports are as for BytePath.
+  template <class... Ports>
+  void connect(Ports&... ports) {
     KEMFORGE_DATAFLOW;
-    bytes.connect(request, response, entropy);
+    bytes.connect(ports...);
     bytes.fork_payload_to(payload_to_decode, matrix.seed_in_payload);
     bytes.move_to(message, matrix.seed_from_mover, prf.seed);
     bytes.squeeze_to(matrix.more, prf.squeezed(coins), matrix.xof);
@@ -39,12 +41,12 @@ class Core {
 
  private:
   void connect_polynomials() {
-    matrix.connect();
+    bytes.guard.plug_network(At<Joint::MATRIX>{}, matrix);
     prf.connect(coins);
     message_spreader.connect(message, symbols);
-    run(noise_sampler, noises.commands, coins, symbols, sampled);
+    bytes.guard.plug(At<Joint::SAMPLER>{}, noise_sampler, noises.commands, coins, symbols, sampled);
     bytes.guard.plug(At<Joint::NOISE_SWITCH>{}, noise_switch, sampled, errors, noise_to_transform);
-    run(decoder, decodes.commands, payload_to_decode, decoded, bytes.unreduced);
+    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, payload_to_decode, decoded, bytes.unreduced);
     bytes.guard.plug(At<Joint::DECODER_SWITCH>{}, decoder_switch, decoded, decoded_addends,
                      decoded_to_transform);
 
@@ -62,7 +64,7 @@ class Core {
     bytes.guard.plug(At<Joint::ADDER>{}, adder, sums.commands, decoded_addends, errors,
                      transformed_addends, product_to_add, transforms.inverse_out, to_encode, key,
                      bytes.decrypted());
-    encoder.connect(to_encode, encoded);
+    bytes.guard.plug_network(At<Joint::ENCODER>{}, encoder, to_encode, encoded);
     run(encoder_switch, encoded, bytes.encoded_results, bytes.encoded_to_hash);
   }
 
@@ -76,7 +78,7 @@ class Core {
   Commands<Shape, ForkCommand, &Scripts::product> product_routes;
   Commands<Shape, Sum, &Scripts::adder> sums;
 
-  Matrix<Shape> matrix;
+  Entries matrix;
   Prf<Shape> prf;
   MessageSpreader<LANES, Sets::SYMBOL_BITS, Sets::REPEATS> message_spreader;
   typename Sets::template Sampler<LANES, Shape::NOISE_WIDTHS> noise_sampler;

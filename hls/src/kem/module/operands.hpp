@@ -5,7 +5,7 @@
 #include "kem/module/shape.hpp"
 #include "poly/inner_product.hpp"
 #include "route/current.hpp"
-#include "route/switch.hpp"
+#include "route/zero.hpp"
 
 namespace kemforge {
 namespace module {
@@ -28,8 +28,7 @@ struct Fetch {
 constexpr int kept_index(int max_rank, int row, int column) { return row * max_rank + column; }
 
 // Supplies the multiplier's long-lived operand, from the matrix, a request's key or the kept key,
-// and stores the kept key as it passes. What is fetched for neither goes to a protected core's
-// Decryptor. A beat a cycle.
+// and stores the kept key as it passes. A beat a cycle. Protections give it further streams.
 template <class Shape>
 class Operands {
   using Beat = typename Shape::Beat;
@@ -38,13 +37,15 @@ class Operands {
       Shape::HAS_KEM ? kept_index(Shape::MAX_RANK, Shape::MAX_RANK + 2, 0) : 1;
 
  public:
-  template <class MatrixStreams, class... Decryptor>
+  template <class MatrixStreams, class... Further>
   void step(Stream<Fetch>& fetches, MatrixStreams& matrix, Stream<Beat>& key,
             Stream<ProductCommand>& products, Stream<Beat>& out, Stream<bool>& stored,
-            Decryptor&... decryptor) {
+            Further&... further) {
     KEMFORGE_PIPELINE;
     if (fetch_.active()) {
-      const Beat beat = read(matrix, key);
+      Beat beat = read(matrix, key);
+      const bool served[] = {true, (serve(further, beat), true)...};
+      static_cast<void>(served);
       if (fetch_->keeps) {
         kept_.write(address(fetch_->keep_index), beat);
       }
@@ -54,7 +55,6 @@ class Operands {
       if (fetch_->multiplies) {
         out.write(beat);
       }
-      write_to(fetch_->multiplies || fetch_->keeps ? 0 : 1, beat, decryptor...);
       if (fetch_->multiplies && fetch_.beat() == 0) {
         products.write({fetch_->column, fetch_->fresh, fetch_->column == 0, fetch_->last});
       }
@@ -63,6 +63,21 @@ class Operands {
   }
 
  private:
+  void serve(Stream<Beat>& decryptor, const Beat& beat) const {
+    if (!fetch_->multiplies && !fetch_->keeps) {
+      decryptor.write(beat);
+    }
+  }
+
+  // In a masked core, a kept beat that is stored again becomes a new share.
+  void serve(Stream<Zero<Beat>>& zeros, Beat& beat) const {
+    const bool refreshes = fetch_->from == Fetch::KEPT && fetch_->keeps;
+    const Beat zero = refreshes ? zeros.read().share : Beat{};
+    for (int lane = 0; lane < Shape::LANES; ++lane) {
+      beat[lane] = add_mod<typename Shape::Ring>(beat[lane], zero[lane]);
+    }
+  }
+
   std::int64_t address(UInt<bits_for(KEPT_POLYS - 1)> poly) const {
     return poly * BEATS | fetch_.beat();
   }

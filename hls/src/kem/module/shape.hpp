@@ -43,6 +43,7 @@ struct Shape {
 
   static constexpr bool HAS_KEM = Sets::layout(0).secret != 0;
   static constexpr bool HAS_DECRYPTOR = false;  // As a protected core has: see protect/sets.hpp.
+  static constexpr bool MASKED = false;         // One of two domains: see masked/module.hpp.
   static constexpr bool TRIVIUM_MATRIX = Sets::PRNG != Prng::SHAKE;
   static constexpr bool TRIVIUM_NOISE = Sets::PRNG == Prng::TRIVIUM;
   static constexpr int MATRIX_SPONGES = TRIVIUM_MATRIX ? 0 : MATRIX_SPONGE_COUNT;
