@@ -28,8 +28,26 @@ module kemforge_core (
   wire [72:0] request_data, response_data;
   wire request_valid, request_ready, response_valid, response_ready;
 
+`ifdef KEMFORGE_ALARM
+  wire fault, opens, in_request, owes;
+
+  kemforge_alarm alarm (
+      .clk(aclk), .rst(engine_reset), .opens(opens), .in_request(in_request), .owes(owes),
+      .operation_and_flag(s_axis_tdata[8:0]), .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
+      .m_valid(m_axis_tvalid), .rand_valid(s_rand_tvalid), .rand_ready(s_rand_tready),
+      .request_data(request_data), .request_valid(request_valid), .request_ready(request_ready),
+      .response_passes(response_valid && response_ready), .response_last(response_data[72]),
+      .response_status(response_data[10:8]), .fault(fault)
+  );
+
+`endif
   kemforge_guard #(.WIPE_CYCLES(WIPE_CYCLES)) guard (
+`ifdef KEMFORGE_ALARM
+      .clk(aclk), .rst(!aresetn), .zeroize(zeroize || fault),
+      .fault(fault), .request_opens(opens), .request_is_open(in_request), .owes(owes),
+`else
       .clk(aclk), .rst(!aresetn), .zeroize(zeroize),
+`endif
       .s_beat({s_axis_tlast, s_axis_tkeep, s_axis_tdata}),
       .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
       .m_beat({m_axis_tlast, m_axis_tkeep, m_axis_tdata}),

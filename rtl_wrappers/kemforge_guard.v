@@ -8,6 +8,14 @@ module kemforge_guard #(
     input wire clk,
     input wire rst,
     input wire zeroize,
+`ifdef KEMFORGE_ALARM
+
+    // To and from kemforge_alarm. `fault` says why `zeroize` is high.
+    input  wire fault,
+    output wire request_opens,
+    output wire request_is_open,
+    output wire owes,
+`endif
 
     input  wire [72:0] s_beat,
     input  wire        s_valid,
@@ -59,12 +67,19 @@ module kemforge_guard #(
 
   wire owes_a_beat = in_response || !none_open;
   wire fences = opens && s_beat[LAST] && s_beat[7:0] == ZEROIZE;
+`ifdef KEMFORGE_ALARM
+  localparam [2:0] FAULT = 3'd5;
+  assign {request_opens, request_is_open, owes} = {opens, in_request, owes_a_beat};
+`endif
 
   always @(posedge clk) begin
     fenced <= !rst && (fences || (fenced && !cut_off));
     cut_off <= rst || zeroize || judged || (cut_off && (engine_reset || owes_a_beat || in_request));
     if (rst || zeroize) status <= ABORTED;
     else if (judged) status <= verdict;
+`ifdef KEMFORGE_ALARM
+    if (fault && !rst) status <= FAULT;
+`endif
   end
 
   // Input. `held` takes the one beat that arrives while the engine is not ready. It is zero while

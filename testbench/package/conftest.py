@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kemforge.core.build import wrap_engine
+from kemforge.core.wrappers import wrap_engine
 from kemforge.tools import tool
 
 ECHO_WIPE_CYCLES = 32

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kem/module/algorithms.hpp"
+#include "protect/signature.hpp"
 #include "protect/tee.hpp"
 
 namespace kemforge {
@@ -16,7 +17,7 @@ struct Signature {
 
   void add(const typename Shape::Beat& beat) {
     for (int lane = 0; lane < Shape::LANES; ++lane) {
-      lanes[lane] = (lanes[lane] << 1 | lanes[lane] >> (Shape::Ring::BITS - 1)) ^ beat[lane];
+      lanes[lane] = signed_with(lanes[lane], beat[lane]);
     }
   }
 

@@ -25,7 +25,7 @@ Coeff<Ring> random_residue(const Mask& mask, int low) {
 
 // Takes both operands into Z_qq'. With `redundant`, each coefficient gains a random multiple of q:
 // u's too, or a chosen ciphertext could cancel the key's. With `crt`, the second operands are the
-// residues modulo q'.
+// residues modulo q', which then say nothing of the key: they are random, or else tags.
 template <class Plan>
 class Lifter {
   using Layout = OperandMasks<Plan>;
@@ -40,7 +40,11 @@ class Lifter {
     KEMFORGE_PIPELINE;
     const Mask mask = Plan::REDUNDANT ? masks.read() : Mask{0};
     lift(u.read(), mask, 0, out.u, out.second_u);
-    lift(s.read(), mask, Layout::MULTIPLE_BITS, out.s, out.second_s);
+    if (Plan::REDUNDANT) {
+      lift(s.read(), mask, Layout::MULTIPLE_BITS, out.s, out.second_s);
+    } else {
+      tag(s.read(), out);
+    }
   }
 
  private:
@@ -64,6 +68,28 @@ class Lifter {
       second.write(residues);
     }
   }
+
+  // Makes each coefficient congruent to a tag modulo q'. No tag is 0, which would hide a fault in
+  // the other factor, and neighbours differ, so that a slip shows.
+  void tag(typename Plan::Beat beat, Operands<Plan>& out) {
+    using Base = typename Plan::Base;
+    constexpr std::int64_t INVERSE = Field<Base>::centred(Field<Base>::inverse(Plan::COFACTOR));
+    Coeffs<First, Plan::LANES> lifted;
+    Coeffs<Second, Plan::LANES> tags;
+    for (int lane = 0; lane < Plan::LANES; ++lane) {
+      const auto tag = Bounded<1, TAGS>::of(((position_ * Plan::LANES + lane) % TAGS) + 1);
+      const auto quotient =
+          reduce<Base>(times<INVERSE>(registered(bounded<Base>(beat[lane]) - tag)));
+      lifted[lane] = (tag + times<Plan::COFACTOR>(bounded<Base>(registered(quotient)))).value();
+      tags[lane] = tag.value();
+    }
+    out.s.write(lifted);
+    out.second_s.write(tags);
+    ++position_;
+  }
+
+  static constexpr int TAGS = 16;
+  UInt<bits_for(TAGS / Plan::LANES - 1)> position_ = 0;
 };
 
 // Splits the key into two fresh shares, and draws a mask for each symbol of the message.

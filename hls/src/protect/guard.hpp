@@ -9,6 +9,7 @@
 #include "protect/audit.hpp"
 #include "protect/decryptor.hpp"
 #include "protect/quarantine.hpp"
+#include "protect/seeded_guard.hpp"
 #include "protect/twin.hpp"
 
 namespace kemforge {
@@ -22,7 +23,7 @@ using PlanFor = Plan<Protections, typename Shape::Ring, Shape::MAX_RANK, Shape::
                                              : std::min(+Shape::LANES, Shape::Ring::N / 32)>;
 
 template <class Protections, class Shape>
-class DecryptionGuard : public Unguarded {
+class DecryptionGuard : public SeededGuard {
  protected:
   using Beat = typename Shape::Beat;
   using Decryption = PlanFor<Protections, Shape>;
@@ -30,11 +31,10 @@ class DecryptionGuard : public Unguarded {
  public:
   using Unguarded::plug;
 
-  template <class FrontEnd>
-  void open(FrontEnd& front_end, Stream<AxisBeat>& request, Stream<AxisBeat>& response,
-            Stream<Word>& entropy, JobStreams& front) {
+  template <class... Parts>
+  void open(Parts&... parts) {
     KEMFORGE_DATAFLOW;
-    front_end.connect(request, response, entropy, front, seeds);
+    SeededGuard::open(parts...);
     decryptor.connect(seeds, u, s, v, symbols, faults);
     run(widener, symbols, message);
   }
@@ -75,7 +75,6 @@ class DecryptionGuard : public Unguarded {
 
   Decryptor<Decryption> decryptor;
   Widener widener;
-  Fifo<Word, MAX_OPEN_REQUESTS * SEED_WORDS> seeds;
   Fifo<Beat, 2> u;
   Fifo<Beat, 2> s;
   Fifo<Beat, 2> v;
@@ -97,9 +96,10 @@ class FaultGuard : public DecryptionGuard<Protections, Shape> {
   void open(FrontEnd& front_end, Stream<AxisBeat>& request, Stream<AxisBeat>& response,
             Stream<Word>& entropy, JobStreams& front) {
     KEMFORGE_DATAFLOW;
-    Inner::open(front_end, request, quarantine.in, entropy, front);
+    twin.witness.open(request);
+    Inner::open(front_end, twin.witness.request, quarantine.in, entropy, front);
     quarantine.connect(response, this->faults, audit.faults, twin.verdict_faults,
-                       twin.result_faults);
+                       twin.result_faults, twin.witness.faults);
   }
 
   template <class... Streams>

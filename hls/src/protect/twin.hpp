@@ -1,9 +1,10 @@
 // A second Collector, with a script and a copy of the expected ciphertext of its own. A fault in
-// either one's comparison or selection makes them disagree.
+// either one's comparison or selection makes them disagree, and the Witness vouches for the copy.
 #pragma once
 
 #include "base/barrier.hpp"
 #include "kem/byte_path.hpp"
+#include "protect/witness.hpp"
 
 namespace kemforge {
 namespace protect {
@@ -79,7 +80,8 @@ class Twin {
     run(expected_duplicator, to_expect, expected, expected_copy);
     run(first, commands, encoded.original, secrets.original, expected, unreduced.original,
         stored.original, verdicts.original, results.original, selected);
-    run(second, script.commands, encoded.copy, secrets.copy, expected_copy, unreduced.copy,
+    witness.connect(script.commands, expected_copy);
+    run(second, witness.commands, encoded.copy, secrets.copy, witness.expected, unreduced.copy,
         stored.copy, verdicts.copy, results.copy, selected);
     verdicts.connect(verdicts_out, verdict_faults);
     results.connect(results_out, result_faults);
@@ -88,6 +90,7 @@ class Twin {
   Player<PartOf<Program, ByteScripts, Collect, &ByteScripts::collector>,
          JOB_KINDS<typename Program::Sets>>
       script;
+  Witness<typename Program::Sets, Program::scripts().needs.collected_words> witness;
   Fifo<Word, 2> to_expect;
   Fifo<bool, 2> verdict_faults;
   Fifo<bool, 2> result_faults;

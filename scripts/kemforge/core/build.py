@@ -1,7 +1,6 @@
 """From a set and a profile to the Verilog of `kemforge_core`, kept in the cache."""
 
 import json
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,23 +8,16 @@ from kemforge import progress
 from kemforge.cache import cached_folder, digest
 from kemforge.core.profiles import directives_for, find_profile
 from kemforge.core.sets import CoreSet, permitted_set
+from kemforge.core.wrappers import wrap_engine
 from kemforge.hls import Design, FifoInfo, TaskInfo, synthesize
 from kemforge.paths import PACKAGE, RTL_WRAPPERS
 from kemforge.protect import Protections
+from kemforge.protect.alarm import alarm_settings
 from kemforge.tools import environment_of
 
 TOP = "kemforge_core"
 ENGINE = "kemforge_engine"
 ENGINE_INSTANCE = "engine"
-_WRAPPER_MODULES = (TOP, "kemforge_guard", "kemforge_open_requests", "kemforge_wipe_timer")
-_ALARM = "kemforge_alarm"
-_ALARM_INSTANCE = f"""\
-  wire fault;
-  {_ALARM} alarm (
-      .clk(aclk), .rst(engine_reset), .passes(response_valid && response_ready),
-      .last(response_data[72]), .status(response_data[10:8]), .fault(fault)
-  );
-"""
 
 
 @dataclass(frozen=True)
@@ -65,31 +57,22 @@ def _build(core_set: CoreSet, profile_file: Path) -> Core:
     # A directives file is a program that may read others, so the key has what it says.
     directives = directives_for(core_set, profile_file)
     rules = [(rule.kind, rule.options, rule.location, rule.variable) for rule in directives.rules]
-    settings = core_set.defines, directives.defines, directives.logic_delay_ns, rules
+    alarm = alarm_settings(core_set)
+    settings = core_set.defines, directives.defines, directives.logic_delay_ns, rules, alarm
 
     def fill(folder: Path) -> None:
         with progress.step(f"Turning the C++ of {core_set.title} {profile_file.stem} into Verilog"):
             design = synthesize(
                 core_set.source, ENGINE, directives, core_set.defines, folder / "rtl"
             )
-        wrap_engine(folder / "rtl", design.wipe_cycles, core_set.protections.crt)
+        wrap_engine(folder / "rtl", design.wipe_cycles, alarm)
         (folder / "design.json").write_text(json.dumps(asdict(design)))
 
-    generator = [Path(__file__), *sorted((PACKAGE / "hls").rglob("*.py"))]
+    builders = Path(__file__), Path(__file__).with_name("wrappers.py")
+    generator = [*builders, *sorted((PACKAGE / "hls").rglob("*.py"))]
     files = [*core_set.sources().values(), *sorted(RTL_WRAPPERS.glob("*.v")), *generator]
     folder = cached_folder("cores", digest(settings, environment_of("clang"), files=files), fill)
     design = Design.from_dict(json.loads((folder / "design.json").read_text()))
     verilog = sorted((folder / "rtl").iterdir())
     wipe_cycles = design.wipe_cycles + 1
     return Core(core_set, profile_file.stem, verilog, design.tasks, design.fifos, wipe_cycles)
-
-
-def wrap_engine(folder: Path, engine_wipe_cycles: int, detects_faults: bool = False) -> None:
-    """Add the hand-written modules of `kemforge_core` to a folder that holds an engine."""
-    for module in (*_WRAPPER_MODULES, *([_ALARM] if detects_faults else [])):
-        text = (RTL_WRAPPERS / f"{module}.v").read_text()
-        text = re.sub(r"(?<=localparam WIPE_CYCLES = ).*", f"{engine_wipe_cycles};", text)
-        if detects_faults and module == TOP:
-            text = text.replace(".zeroize(zeroize)", ".zeroize(zeroize || fault)")
-            text = text.replace("  kemforge_guard ", f"{_ALARM_INSTANCE}\n  kemforge_guard ")
-        (folder / f"{module}.v").write_text(text)

@@ -11,8 +11,9 @@ from kemforge.protect.protections import Protections
 
 LEAST_COVERAGE = 0.999
 KERNEL_SET, CORE_SET, PROFILE = "rlwe-256", "ml-kem-512", "compact"
+DECRYPTING_SET = "rlwe-256-cpa"  # The kernel's ring, in a core that is quick to simulate.
 
-ARITHMETIC = Plan(100_000, tasks=("first", "second", "operands"))
+ARITHMETIC = Plan(100_000, tasks=("decryptor.first", "decryptor.second", "decryptor.operands"))
 NOISE = Plan(400, tasks=("errors/last.out_data",), effects=(Effect.ZERO,), lasting=128)
 COMPARISON = Plan(
     tasks=("bytes.collector", "bytes.collects"), effects=(Effect.FLIP, Effect.SKIP), sweep=True
@@ -29,12 +30,18 @@ class Claim:
     plan: Plan
 
     @property
+    def set(self) -> str:
+        if not self.operation:
+            return KERNEL_SET
+        return DECRYPTING_SET if self.operation == Operation.DECRYPT else CORE_SET
+
+    @property
     def command(self) -> str:
         plan = self.plan
-        design = f"{CORE_SET} --profile {PROFILE} --operation {self.operation}"
         words = [
-            "kemforge faults",
-            design if self.operation else f"{KERNEL_SET} --research --kernel",
+            f"kemforge faults {self.set}",
+            "" if self.set == CORE_SET else "--research",
+            f"--profile {PROFILE} --operation {self.operation}" if self.operation else "--kernel",
             f"--protect {self.protect}" if self.protect else "",
             f"--task {','.join(plan.tasks)}" if plan.tasks else "",
             f"--kind {','.join(plan.effects)}" if plan.effects != Plan.effects else "",
@@ -45,8 +52,8 @@ class Claim:
 
     def subject(self) -> Subject:
         if not self.operation:
-            return KernelSubject(build_kernel(Protections.parse(self.protect), KERNEL_SET))
-        core = build_core(CORE_SET, PROFILE, protect=self.protect)
+            return KernelSubject(build_kernel(Protections.parse(self.protect), self.set))
+        core = build_core(self.set, PROFILE, research=True, protect=self.protect)
         return CoreSubject(core, core.set.schemes[0], self.operation)
 
     def measure(self) -> Results:
@@ -54,12 +61,12 @@ class Claim:
 
 
 _PLAIN_OUTCOME = Plan(tasks=("bytes.collector/differs_q",), effects=(Effect.FLIP,), sweep=True)
+_FEWER = replace(ARITHMETIC, count=20_000)
 CLAIMS = (
-    Claim("arithmetic, plain", "", None, Plan(2000, tasks=("first",))),
-    Claim("arithmetic, crt", "crt", None, ARITHMETIC),
-    Claim(
-        "arithmetic, redundant and crt", "redundant,crt", None, replace(ARITHMETIC, count=20_000)
-    ),
+    Claim("kernel, plain", "", None, Plan(2000, tasks=("first",))),
+    Claim("kernel, crt", "crt", None, _FEWER),
+    Claim("arithmetic, crt", "crt", Operation.DECRYPT, ARITHMETIC),
+    Claim("arithmetic, redundant and crt", "redundant,crt", Operation.DECRYPT, _FEWER),
     Claim("noise, plain", "", Operation.ENCAPS, NOISE),
     Claim("noise, crt", "crt", Operation.ENCAPS, NOISE),
     Claim("comparison, plain", "", Operation.REJECT, _PLAIN_OUTCOME),

@@ -13,6 +13,7 @@ class Outcome(StrEnum):
     HARMLESS = "harmless"
     ALARM = "alarm"  # Status 5 and no payload; or the kernel's flag, beside a right message.
     CAUGHT = "caught"  # The kernel's flag, beside a wrong or unfinished message.
+    TIMED_OUT = "timed-out"  # Status 5 and no payload, from the watchdog.
     REFUSED = "refused"  # Another error status, and no payload.
     HUNG = "hung"
     WRONG = "wrong"
@@ -20,7 +21,7 @@ class Outcome(StrEnum):
 
     @property
     def counts_as(self) -> str:
-        if self in (Outcome.ALARM, Outcome.CAUGHT, Outcome.REFUSED):
+        if self in (Outcome.ALARM, Outcome.CAUGHT, Outcome.TIMED_OUT, Outcome.REFUSED):
             return "detected"
         return "wrong" if self == Outcome.ACCEPTED else self.value
 

@@ -16,20 +16,24 @@ from kemforge.sim.instrumented.machine import word_bytes
 _MOST_CYCLES = 1 << 24
 _CHECKPOINTS = 64  # In each operation.
 _STRIDE = 256  # Cycles between two looks at whether the model stands still.
-_PATIENCE = 2  # An operation that takes this many times its cycles has hung.
+_PATIENCE = 2  # An operation that takes this many times its cycles, and a watchdog's, has hung.
+_TIMER = "alarm.timer"
 
 
 class Rig:
     """The struck operation is followed by one on another input, which shows a fault that waits.
 
     A run stops early when the whole model is again as it would be without the fault, or when
-    it stands still.
+    it stands still. If only the watchdog's timer runs, that is wound forward.
     """
 
     def __init__(self, subject: Subject, seed: int, input_number: int) -> None:
         rng = Random(f"input {seed} {input_number}")
         self.machine = machine = Machine(subject.model)
         self._jobs = [subject.job(rng), subject.job(rng)]
+        self._watchdog = subject.watchdog_cycles
+        self._timer = next((x for x in subject.model.signals if x.path.endswith(_TIMER)), None)
+        self._grace = self._watchdog and self._watchdog + subject.model.wipe_cycles + _STRIDE
         self._checkpoints: list[list[Snapshot]] = []
         for job in self._jobs:
             self._checkpoints.append(self._rehearse(job))
@@ -52,8 +56,11 @@ class Rig:
             if shortcuts and self._rejoins(checkpoints, began):
                 break
             allowed = _PATIENCE * (checkpoints[-1].cycle - checkpoints[0].cycle) + fault.lasting
-            self._run_until(began + allowed, shortcuts)
-            if (outcome := job.judge(machine)) != Outcome.HARMLESS:
+            self._run_until(began + allowed + self._grace, shortcuts)
+            outcome = job.judge(machine)
+            if outcome == Outcome.ALARM and machine.cycle - began > self._watchdog > 0:
+                return Outcome.TIMED_OUT
+            if outcome != Outcome.HARMLESS:
                 return outcome
         return Outcome.HARMLESS
 
@@ -102,10 +109,25 @@ class Rig:
     def _run_until(self, cycle: int, shortcuts: bool) -> None:
         machine, before = self.machine, None
         while machine.run(max(min(_STRIDE, cycle - machine.cycle), 0)) == _STRIDE:
-            now = machine.save()
-            if shortcuts and before and _same(now, before):
-                return
-            before = now
+            if shortcuts:
+                now, waited = self._without_timer()
+                if before and _same(now, before):
+                    if not (self._timer and waited):
+                        return
+                    skipped = max(min(self._watchdog - waited - 1, cycle - machine.cycle), 0)
+                    machine.write(self._timer, waited + skipped)
+                    machine.cycle += skipped
+                before = now
+
+    def _without_timer(self) -> tuple[Snapshot, int]:
+        """The model as it would be if the watchdog's timer showed 0, and what that shows."""
+        machine = self.machine
+        if not (self._timer and (waited := machine.read(self._timer))):
+            return machine.save(), 0
+        machine.write(self._timer, 0)
+        snapshot = machine.save()
+        machine.write(self._timer, waited)
+        return snapshot, waited
 
     def _rejoins(self, checkpoints: Sequence[Snapshot], began: int) -> bool:
         """Looks at the next checkpoint, and then ever more seldom."""

@@ -23,6 +23,7 @@ from kemforge.core.protocol import (
 from kemforge.core.sets import Scheme
 from kemforge.errors import KemforgeError
 from kemforge.faults.outcomes import Outcome
+from kemforge.protect.alarm import watchdog_cycles
 from kemforge.protect.kernel import DecryptKernel
 from kemforge.protect.protections import SEED_BYTES
 from kemforge.sim.instrumented import (
@@ -56,6 +57,10 @@ class Subject(Protocol):
 
     @property
     def model(self) -> Model: ...
+
+    @property
+    def watchdog_cycles(self) -> int:
+        """After which it reports a hang, or 0 if it never does."""
 
     def job(self, rng: Random) -> Job: ...
 
@@ -102,6 +107,7 @@ class KernelSubject:
     """Its operands are uniform, so that no decoding margin hides a small error."""
 
     kernel: DecryptKernel
+    watchdog_cycles = 0
 
     @property
     def title(self) -> str:
@@ -183,6 +189,10 @@ class CoreSubject:
     @cached_property
     def model(self) -> Model:
         return instrument_core(self.core)
+
+    @property
+    def watchdog_cycles(self) -> int:
+        return watchdog_cycles(self.core.set) if self.core.set.protections.crt else 0
 
     def job(self, rng: Random) -> Job:
         scheme, op, withheld = self.scheme, self.operation.op, b""

@@ -65,7 +65,9 @@ class _Values:
 
     def __init__(self, ring: Ring, key: Bytes) -> None:
         self._ring, self.count = ring, min(ring.n, COEFFICIENTS)
-        self.key = ring.s_hat(key)[0, : self.count]
+        self._tags, self._step = ring.lifting(self.count)
+        s_hat = ring.s_hat(key)[0, : self.count]
+        self.key = (s_hat - self._tags) * pow(self._step, -1, ring.q) % ring.q
         rings = sorted({ring.q, ring.q * ring.cofactor})
         self._forms = list(product(rings, (True, False), (1, -1)[: ring.degree]))
         self.choices = list(product(range(len(self._forms)), _LAGS))
@@ -97,7 +99,8 @@ class _Values:
         if self._ring.degree == 2:  # The products of hls/src/poly/base_case.hpp.
             u0, u1 = operand[:, 0::2].copy(), operand[:, 1::2].copy()
             operand[:, 0::2], operand[:, 1::2] = u1 + sign * u0, u0
-            offset[:, 1::2] = u1 * self.key[0::2]
+            offset[:, 1::2] = u1 * (self._tags + self._step * self.key)[0::2]
+        offset, operand = offset + operand * self._tags, operand * self._step
         size = modulus if reduced else 1 << 32
         return operand % size, offset % size, (offset + operand * self.key) % size
 

@@ -14,6 +14,7 @@ from kemforge.params.facts import read_facts
 from kemforge.params.settings import PARAMS
 
 Numbers = NDArray[np.int64]
+_TAGS = 16
 
 
 def facts_of(core_set: CoreSet) -> SetFacts:
@@ -34,7 +35,10 @@ def unpack(rows: Bytes, width: int) -> Numbers:
 
 @dataclass(frozen=True)
 class Ring:
-    """`cofactor` is the q' of a decryption that computes modulo q q', or else 1."""
+    """`cofactor` is the q' of a decryption that computes modulo q q', or else 1.
+
+    If it is `tagged`, it makes each coefficient of the key congruent to a known tag modulo q'.
+    """
 
     n: int
     q: int
@@ -43,13 +47,14 @@ class Ring:
     dv: int
     has_ntt: bool
     cofactor: int = 1
+    tagged: bool = False
 
     @classmethod
-    def of(cls, facts: SetFacts, cofactor: int = 1) -> Self | None:
+    def of(cls, facts: SetFacts, cofactor: int = 1, tagged: bool = False) -> Self | None:
         if facts.family != "module":
             return None
         n, q, k, du, dv = (int(facts.parameters[key]) for key in ("n", "q", "k", "du", "dv"))
-        return cls(n, q, k, du, dv, facts.parameters["transform"] == "ntt", cofactor)
+        return cls(n, q, k, du, dv, facts.parameters["transform"] == "ntt", cofactor, tagged)
 
     @property
     def bits(self) -> int:
@@ -71,6 +76,12 @@ class Ring:
     def draw_keys(self, rng: np.random.Generator, count: int) -> Bytes:
         """No coefficient is 0, since nothing correlates with a product that is always 0."""
         return pack(rng.integers(1, self.q, (count, self.k * self.n)), self.bits)
+
+    def lifting(self, count: int) -> tuple[Numbers, int]:
+        """The multiplier gets tag + step * t for some t below q: see hls/src/protect/entry.hpp."""
+        if not self.tagged:
+            return np.zeros(count, np.int64), 1
+        return np.arange(count) % _TAGS + 1, self.cofactor
 
     def s_hat(self, keys: Bytes) -> Numbers:
         return self._decode(keys[:, : self.key_bytes], self.bits)

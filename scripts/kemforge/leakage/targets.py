@@ -31,7 +31,8 @@ def random_bytes(rng: np.random.Generator, *shape: int) -> Bytes:
 
 
 def ring_of(facts: SetFacts, protections: Protections) -> Ring | None:
-    return Ring.of(facts, protections.cofactor if protections.extends_ring else 1)
+    cofactor = protections.cofactor if protections.extends_ring else 1
+    return Ring.of(facts, cofactor, tagged=protections.crt and not protections.redundant)
 
 
 def _control(protections: Protections) -> str:

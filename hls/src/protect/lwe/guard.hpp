@@ -1,24 +1,22 @@
 // What protections add to the plain-LWE wiring: a Decryptor beside the multiplier.
 #pragma once
 
-#include "kem/front_end.hpp"
-#include "kem/joints.hpp"
 #include "protect/lwe/decryptor.hpp"
+#include "protect/seeded_guard.hpp"
 
 namespace kemforge {
 namespace protect {
 namespace lwe {
 
 template <class Protections, class Shape>
-class Guard : public Unguarded {
+class Guard : public SeededGuard {
  public:
   using Unguarded::plug;
 
-  template <class FrontEnd>
-  void open(FrontEnd& front_end, Stream<AxisBeat>& request, Stream<AxisBeat>& response,
-            Stream<Word>& entropy, JobStreams& front) {
+  template <class... Parts>
+  void open(Parts&... parts) {
     KEMFORGE_DATAFLOW;
-    front_end.connect(request, response, entropy, front, seeds);
+    SeededGuard::open(parts...);
     decryptor.connect(seeds, ends.operands, ends.products);
   }
 
@@ -35,7 +33,6 @@ class Guard : public Unguarded {
   };
 
   Decryptor<Plan<Protections, Shape>> decryptor;
-  Fifo<Word, MAX_OPEN_REQUESTS * SEED_WORDS> seeds;
   Ends ends;
 };
 
