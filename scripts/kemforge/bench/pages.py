@@ -25,7 +25,7 @@ from kemforge.core.sets import SCHEMES, Scheme, set_names
 from kemforge.core.variants import VARIANTS
 from kemforge.sim.rtl import RtlSimulator
 from kemforge.synth.ecp5 import Routing
-from kemforge.synth.parts import PARTS, Part
+from kemforge.synth.parts import PARTS
 from kemforge.synth.tables import AREA_COLUMNS, area_cells, blocks_table, path_table
 from kemforge.synth.xilinx import Synthesis
 from kemforge.tables import Table, figure
@@ -145,12 +145,9 @@ def _comparison(scheme: Scheme, benchmarks: Iterable[Benchmark]) -> Table:
 
 
 def _area_row(core: Core, synthesis: Synthesis) -> list[str]:
-    def fullness(part: Part) -> float:
-        resources = "luts", "flip_flops", "dsps", "brams"
-        return float(max(getattr(synthesis.area, name) / getattr(part, name) for name in resources))
-
     parts = (part for part in PARTS.values() if part.family == synthesis.family)
-    fits = (f"{part.name}, {fullness(part):.0%}" for part in parts if fullness(part) <= 1)
+    holding = (part for part in parts if part.holds(synthesis.area))
+    fits = (f"{part.name}, {part.scarcest(synthesis.area)[1]:.0%}" for part in holding)
     smallest = next(fits, "none")
     figures = figure(synthesis.delay_ns, 2), figure(core.wipe_cycles)
     return [core.title, *area_cells(synthesis.area), *figures, smallest]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kemforge.errors import InputError
+from kemforge.synth.area import Area
 
 DEFAULT_PART = "xc7a200t"
 ECP5_PART = "lfe5u-85f"
@@ -18,6 +19,19 @@ class Part:
     flip_flops: int
     dsps: int
     brams: int
+
+    def scarcest(self, area: Area) -> tuple[str, float]:
+        """The resource of which `area` takes the greatest share, and that share."""
+        shares = {
+            "LUTs": area.luts / self.luts,
+            "flip-flops": area.flip_flops / self.flip_flops,
+            "DSPs": area.dsps / self.dsps,
+            "BRAMs": area.brams / self.brams,
+        }
+        return max(shares.items(), key=lambda pair: pair[1])
+
+    def holds(self, area: Area) -> bool:
+        return self.scarcest(area)[1] <= 1
 
 
 PARTS = {

@@ -1,0 +1,133 @@
+"""Pareto fronts as vector pictures."""
+
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+from kemforge.cache import cached_folder, digest
+from kemforge.sweep.output.charts import RESOURCES, TOTAL, Chart
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREY = "#1f6fb5", "#c9500a", "#8d99ab"
+_SUFFIXES = (".svg", ".pdf")
+_MOST_NAMED_POINTS = 12
+_WIDE_RANGE = 8  # From this ratio of its ends, an axis is logarithmic.
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure  # Slow to import, and a replay draws nothing.
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def picture(figure: "Figure", suffix: str) -> bytes:
+    """The same figure always gives the same bytes."""
+    from matplotlib import rc_context
+
+    undated = {"Date" if suffix == ".svg" else "CreationDate": None}
+    file = BytesIO()
+    style = {"svg.hashsalt": "kemforge", "svg.fonttype": "none", "pdf.fonttype": 42}
+    with rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(file, format=suffix[1:], metadata=undated)
+    return file.getvalue()
+
+
+def plain(text: str, width: int = 100) -> str:
+    """One short line without the control characters that XML forbids, and without formulas."""
+    line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    cut = shorten(line, width, placeholder="…") if " " in line[:width] else line[:width]
+    return cut.replace("$", r"\$")
+
+
+def style_axes(panel: "Axes", x: str, y: str, log_x: bool = False, log_y: bool = False) -> None:
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+    panel.set(xlabel=plain(x), ylabel=plain(y))
+    panel.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
+    for axis, is_log in ((panel.xaxis, log_x), (panel.yaxis, log_y)):
+        low, high = axis.get_data_interval()
+        steps = (1, 2, 5) if is_log and high < 1000 * low else (1,)
+        linear = MaxNLocator(6, steps=[1, 2, 5, 10])
+        axis.set_major_locator(LogLocator(subs=steps) if is_log else linear)
+        axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    panel.spines[["top", "right"]].set_visible(False)
+    panel.grid(color="#e4e8ee", linewidth=0.8)
+    panel.set_axisbelow(True)
+
+
+def is_wide(values: Sequence[float]) -> bool:
+    return 0 < _WIDE_RANGE * min(values) <= max(values)
+
+
+def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str]) -> None:
+    """`names` are written beside our points on the front, if there are few."""
+    ours = [(getattr(each, resource), each.times[TOTAL]) for each in chart.ours]
+    front = chart.front(resource)
+    peers = {
+        each.name: (getattr(each, resource), each.times[TOTAL])
+        for each in chart.peers
+        if TOTAL in each.times and getattr(each, resource) is not None
+    }
+    if beaten := sorted(set(ours) - {ours[index] for index in front}):
+        panel.plot(*zip(*beaten, strict=True), "o", color=GREY, markersize=4, label="Other points")
+    steps = zip(*(ours[index] for index in front), strict=True)
+    panel.plot(*steps, "o-", drawstyle="steps-post", color=BLUE, label="kemforge's Pareto front")
+    if peers:
+        panel.plot(*zip(*peers.values(), strict=True), "D", color=ORANGE, label="Other cores")
+    xs, ys = zip(*ours, *peers.values(), strict=True)
+    panel.margins(0.1)
+    style_axes(panel, chart.axis(resource), chart.time_axis, is_wide(xs), is_wide(ys))
+    if not is_wide(xs):
+        panel.set_xlim(-0.03 * (max(xs) or 1), 1.15 * (max(xs) or 1))
+    if not is_wide(ys):
+        panel.set_ylim(0, 1.12 * max(ys))
+    named = {ours[index]: names[index] for index in front if len(front) <= _MOST_NAMED_POINTS}
+    texts = [*((*pair, BLUE) for pair in named.items())]
+    texts += [(place, name, ORANGE) for name, place in peers.items()]
+    for place, text, colour in texts:
+        note = panel.annotate(plain(text, 30), place, (5, 5), textcoords="offset points", size=8)
+        note.set(color=colour, in_layout=False)
+
+
+def front_plots(chart: Chart, title: str) -> dict[str, bytes]:
+    """Time against each resource, by the file's suffix. Kept in the cache."""
+    heading = plain(": ".join(filter(None, [title, chart.group.name])))
+    labels = chart.group.labels
+    names = [
+        "/".join(each.point.labels.get(name, "") for name in labels)
+        for each in chart.group.measured
+    ]
+
+    def fill(folder: Path) -> None:
+        figure = new_figure(12, 4.4)
+        figure.suptitle(heading)
+        panels = figure.subplots(1, len(RESOURCES))
+        for panel, resource in zip(panels, RESOURCES, strict=True):
+            draw_front(panel, chart, resource, names)
+        keys = {
+            label: handle
+            for panel in panels
+            for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
+        }
+        captions = [
+            f"{each}, named by {plain('/'.join(labels), 60)}" if "front" in each and labels else each
+            for each in keys
+        ]
+        figure.legend(keys.values(), captions, loc="outside lower center", ncols=3, frameon=False)
+        for suffix in _SUFFIXES:
+            (folder / f"front{suffix}").write_bytes(picture(figure, suffix))
+
+    axes = chart.time_axis, chart.as_vivado
+    drawn = heading, labels, names, chart.ours, chart.peers, axes, version("matplotlib")
+    sources = [Path(__file__), Path(__file__).with_name("charts.py")]
+    folder = cached_folder("plots", digest(drawn, files=sources), fill)
+    return {suffix: (folder / f"front{suffix}").read_bytes() for suffix in _SUFFIXES}

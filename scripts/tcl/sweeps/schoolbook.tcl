@@ -1,0 +1,26 @@
+# A schoolbook product of polynomials of 256 coefficients: unrolling against the clock's target, and
+# the cost of reduction (Zijlstra's thesis, Tables 4.2 and 4.3).
+describe_sweep -format 1 -title "Schoolbook unrolling against the clock"
+source $directives/schoolbook.inc
+set_kernel kernels/schoolbook.toml
+set_synthesis flat
+
+proc multiplier {q method unroll} {
+    set_parameter MODULUS $q
+    set_parameter REDUCTION [string toupper $method]
+    set_parameter UNROLL $unroll
+    shape_schoolbook $unroll
+}
+
+set_group clocks
+sweep unroll {1 2 4} period {2 4 6 8} {
+    multiplier 7681 barrett $unroll
+    create_clock -period $period
+}
+
+# Modulo a power of two every method is a mask.
+set_group moduli
+sweep {q method} {4096 tables 7681 solinas 7681 barrett} unroll {1 2} {
+    multiplier $q $method $unroll
+    create_clock -period 4
+}
