@@ -1,0 +1,41 @@
+// The one way from shares to a plain value.
+#pragma once
+
+#include <cstdint>
+
+#include "base/barrier.hpp"
+#include "gadget/linear.hpp"
+
+namespace kemforge {
+namespace gadget {
+
+enum class Because : std::uint8_t {
+  IT_LEAVES_THE_CORE,  // A word of the response, at the output port.
+  IT_CAME_IN_PUBLIC,   // An ek or a ciphertext, or what follows from those alone.
+  IT_IS_PUBLISHED,     // Made from secrets, but part of the ek or the ciphertext that is sent.
+};
+
+class Declassifier : Gadget {
+  template <class T, int N>
+  friend T declassify(const Boolean<T, N>& secret, Because reason, bool when);
+
+  template <class T, int N>
+  static T open(const Boolean<T, N>& secret, bool when) {
+    T value = 0;
+    for (int index = 0; index < N; ++index) {
+      const T declassified = barrier(when ? share(secret, index) : T{0});
+      value ^= declassified;
+    }
+    return value;
+  }
+};
+
+// The secret if `when`, and otherwise 0, a cycle later. Hardware computes both arms of a branch, so
+// an `if` around the call protects nothing: only `when` keeps other secrets' shares from meeting.
+template <class T, int N>
+T declassify(const Boolean<T, N>& secret, Because /*reason*/, bool when) {
+  return Declassifier::open(secret, when);
+}
+
+}  // namespace gadget
+}  // namespace kemforge
