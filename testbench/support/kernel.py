@@ -1,39 +1,23 @@
 """Runs a small C++ top on lists of packed integers: natively, with AMD's types, and as RTL."""
 
-import json
 import subprocess
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
 from kemforge import hls
 from kemforge.cache import cached_folder, digest
-from kemforge.hls.compiler import emit_llvm
+from kemforge.hls.compiler import emit_llvm, preprocess
 from kemforge.hls.llvm.module import Module
 from kemforge.hls.network import top_ports
-from kemforge.paths import HLS_SRC, PACKAGE, RTL_WRAPPERS
+from kemforge.kernels import pack, unpack
+from kemforge.kernels.build import build_top
+from kemforge.paths import HLS_SRC
 from kemforge.sim.streams import run_streams
-from kemforge.tools import run_tool
+
+__all__ = ["Kernel", "pack", "unpack"]
 
 SUPPORT = Path(__file__).parent
 INCLUDES = [SUPPORT.parent]
-
-
-def pack(values, width):
-    """Fields side by side, the first in the low bits. `width` is one number, or one a field."""
-    widths = [width] * len(values) if isinstance(width, int) else width
-    word = 0
-    for value, bits in reversed(list(zip(values, widths, strict=True))):
-        word = word << bits | value % (1 << bits)
-    return word
-
-
-def unpack(word, widths):
-    values = []
-    for bits in widths:
-        word, value = divmod(word, 1 << bits)
-        values.append(value)
-    return values
 
 
 class Kernel:
@@ -59,23 +43,20 @@ class Kernel:
     @cached_property
     def _key(self):
         """Covers the source and exactly the headers that it includes."""
-        macros = [f"-D{name}={value}" for name, value in self.defines.items()]
-        folders = [f"-I{path}" for path in (HLS_SRC, *INCLUDES)]
-        text = run_tool("clang++", "-E", "-P", "-DKEMFORGE_BRIDGE", *macros, *folders, self.source)
-        return digest(self.top, text.stdout, files=sorted((HLS_SRC / "base").rglob("*.hpp")))
+        text = preprocess(self.source, self.defines, INCLUDES)
+        return digest(self.top, text, files=sorted((HLS_SRC / "base").rglob("*.hpp")))
 
     @cached_property
-    def rtl_folder(self):
-        def fill(folder):
-            arguments = (self.source, self.top, self.directives, self._defines, folder, INCLUDES)
-            (folder / "design.json").write_text(json.dumps(asdict(hls.synthesize(*arguments))))
+    def _built(self):
+        return build_top(self.source, self.top, self.directives, self._defines, INCLUDES)
 
-        flow = [*sorted((PACKAGE / "hls").rglob("*.py")), *sorted(RTL_WRAPPERS.glob("*.v"))]
-        return cached_folder("kernels", digest(self._key, self.directives, files=flow), fill)
-
-    @cached_property
+    @property
     def design(self):
-        return hls.Design.from_dict(json.loads((self.rtl_folder / "design.json").read_text()))
+        return self._built[0]
+
+    @property
+    def rtl_folder(self):
+        return self._built[1]
 
     @property
     def verilog(self):

@@ -54,6 +54,7 @@ class Benchmark:
             "set": self.core.set.name,
             "profile": self.core.profile,
             **({"protect": str(self.core.set.protections)} if self.core.set.protections else {}),
+            **self.core.set.replacements_record(),
             "samples": self.samples,
             "area": self.synthesis and self.synthesis.area,
             "delay_ns": self.synthesis and self.synthesis.delay_ns,

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
+from kemforge.cli import own_kernel
 from kemforge.cli.options import (
     PROFILE_OPTION,
-    SET_ARGUMENT,
+    SET_OR_KERNEL_ARGUMENT,
     Json,
     Protect,
     Rank,
+    Replace,
     Research,
     examples,
 )
@@ -37,10 +39,11 @@ _BARS = "·▁▂▃▄▅▆▇█"
 
 
 def bench(
-    set_name: Annotated[str | None, SET_ARGUMENT] = None,
+    set_name: Annotated[str | None, SET_OR_KERNEL_ARGUMENT] = None,
     profile: Annotated[str | None, PROFILE_OPTION] = None,
     research: Research = False,
     protect: Protect = "",
+    replace: Replace = None,
     rank: Rank = None,
     synth: Annotated[
         bool, typer.Option(help="Include area and delay. Yosys takes minutes, once for each core.")
@@ -89,13 +92,19 @@ def bench(
     from kemforge.core.build import build_core
     from kemforge.sim.rtl import RtlSimulator
 
+    for_cores = {"protect": protect, "replace": replace, "rank": rank, "thesis": thesis}
+    for_cores |= {"timeline": timeline, "picture": picture}
+    if kernel := own_kernel.standing_alone(set_name, profile, **for_cores):
+        return own_kernel.bench(kernel, synth, samples, json)
     if thesis:
+        if replace:
+            raise InputError("--replace does not go with --thesis")
         if rank or timeline or picture or protect:
             raise InputError("--rank, --protect, --timeline and --picture do not go with --thesis")
         return _beside_the_thesis(set_name, profile, research, samples, synth, json)
     if not set_name:
         raise InputError("give a SET, such as ml-kem-768, or --thesis")
-    core_set = permitted_set(set_name, research, protect)
+    core_set = permitted_set(set_name, research, protect, replace)
     schemes = core_set.with_rank(rank)
     shown = [find_op(name) for name in timeline or []]
     for op in shown:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kemforge.cli import own_kernel
 from kemforge.cli.options import (
     AmdPart,
     Backend,
@@ -14,8 +15,9 @@ from kemforge.cli.options import (
     Prefix,
     Profile,
     Protect,
+    Replace,
     Research,
-    SetName,
+    SetOrKernel,
     Width,
     examples,
 )
@@ -31,16 +33,19 @@ EXAMPLES = examples(
     "build ml-kem-768 --protect blind,shuffle,crt",
     "build my-set.toml --research",
     "build ml-kem-512 --profile my-directives.tcl",
+    "build my/kernel.toml",
+    "build ml-kem-768 --replace Compressor=my/kernel.toml",
     "build ml-kem-768 --width 32 --prefix left_",
     "build ml-kem-768 --backend vitis --part xczu3eg",
 )
 
 
 def build(
-    set_name: SetName,
+    set_name: SetOrKernel,
     profile: Profile = DEFAULT_PROFILE,
     research: Research = False,
     protect: Protect = "",
+    replace: Replace = None,
     backend: BackendChoice = Backend.OPEN,
     part: AmdPart = DEFAULT_PART,
     out: Annotated[
@@ -62,7 +67,12 @@ def build(
     from kemforge.core.export import export_rtl
 
     wrapper = Wrapper(width, bus, prefix)
-    core_set = permitted_set(set_name, research, protect)
+    for_cores = {"protect": protect, "replace": replace, "width": width, "prefix": prefix}
+    for_cores |= {"bus": bus is not Bus.AXI_STREAM, "backend": backend is not Backend.OPEN}
+    if kernel := own_kernel.standing_alone(set_name, profile, **for_cores):
+        own_kernel.export(kernel, out, json)
+        return
+    core_set = permitted_set(set_name, research, protect, replace)
     made_by: dict[str, object] = {"backend": backend}
     if backend is Backend.VITIS:
         from kemforge.vendor.vitis import VitisFlow
@@ -82,6 +92,7 @@ def build(
     description |= {"wipe_cycles": core.wipe_cycles}
     if core_set.protections:
         description |= {"protect": str(core_set.protections)}
+    description |= core_set.replacements_record()
     if core_set.research_reasons:
         description |= {"research": core_set.research_reasons}
     changed = export_rtl(verilog, description, folder)

@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kemforge.cli.options import PROFILE_OPTION, Json, Protect, Rank, Research, SetName, examples
+from kemforge.cli import own_kernel
+from kemforge.cli.options import (
+    PROFILE_OPTION,
+    Json,
+    Protect,
+    Rank,
+    Replace,
+    Research,
+    SetOrKernel,
+    examples,
+)
 from kemforge.cli.output import print_json, print_table, say
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import permitted_set
@@ -25,10 +35,11 @@ _SHOWN_EXAMPLES = 3
 
 
 def faults(
-    set_name: SetName,
+    set_name: SetOrKernel,
     profile: Annotated[str | None, PROFILE_OPTION] = None,
     research: Research = False,
     protect: Protect = "",
+    replace: Replace = None,
     rank: Rank = None,
     kernel: Annotated[
         bool, typer.Option("--kernel", help="Strike the decrypt-only kernel, which is far quicker.")
@@ -81,9 +92,9 @@ def faults(
         raise InputError("--sweep needs --task, and takes no --count")
     if replay is not None and (tasks or kind or count or sweep or list_sites or lasting > 1):
         raise InputError("--replay takes all but the design and --seed from the fault's name")
-    if kernel and (profile or operation or rank):
-        raise InputError("--profile, --operation and --rank do not go with --kernel")
-    subject = _subject(set_name, profile, research, protect, rank, kernel, operation)
+    if kernel and (profile or operation or rank or replace):
+        raise InputError("--profile, --operation, --rank and --replace do not go with --kernel")
+    subject = _subject(set_name, profile, research, protect, replace, rank, kernel, operation)
     if list_sites:
         return _list(subject, tasks, json)
     if replay is not None:
@@ -112,6 +123,7 @@ def _subject(
     profile: str | None,
     research: bool,
     protect: str,
+    replace: list[str] | None,
     rank: int | None,
     kernel: bool,
     operation_name: str | None,
@@ -119,9 +131,13 @@ def _subject(
     from kemforge.core.build import build_core
     from kemforge.core.protocol import require_operation
     from kemforge.faults.subjects import CoreSubject, KernelSubject, Operation
+    from kemforge.kernels.faults import OwnKernelSubject
     from kemforge.protect.kernel import build_kernel
 
-    core_set = permitted_set(set_name, research, protect)
+    for_cores = {"protect": protect, "replace": replace, "rank": rank, "kernel": kernel}
+    if own := own_kernel.standing_alone(set_name, profile, **for_cores, operation=operation_name):
+        return OwnKernelSubject(own)
+    core_set = permitted_set(set_name, research, protect, replace)
     schemes = core_set.with_rank(rank)
     if len(schemes) > 1:
         raise InputError(f"{core_set.name} has several sets: name one, or give --rank")

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kemforge.cli.options import SET_ARGUMENT, Json, Profile, Protect, Research, examples
+from kemforge.cli import own_kernel
+from kemforge.cli.options import (
+    SET_OR_KERNEL_ARGUMENT,
+    Json,
+    Profile,
+    Protect,
+    Replace,
+    Research,
+    examples,
+)
 from kemforge.cli.output import json_text, print_table, say
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import CoreSet, permitted_set
@@ -39,7 +48,7 @@ def _option(*names: str, **settings: Any) -> Any:
 
 
 def leakage(
-    set_name: Annotated[str | None, SET_ARGUMENT] = None,
+    set_name: Annotated[str | None, SET_OR_KERNEL_ARGUMENT] = None,
     attack: Annotated[
         bool, typer.Option("--attack", help="Recover the key by correlation, and run no t-test.")
     ] = False,
@@ -55,6 +64,7 @@ def leakage(
     ] = Path("build/leakage"),
     research: Research = False,
     protect: Protect = "",
+    own: Replace = None,
     as_json: Json = False,
     profile: Profile = DEFAULT_PROFILE,
     kernel: Annotated[
@@ -86,6 +96,7 @@ def leakage(
     ] = None,
 ) -> None:
     """Test power traces for leaks, or attack them. They are simulated from the RTL, or your own."""
+    from kemforge.kernels.leakage import KernelTarget
     from kemforge.leakage.attack import require_attackable
     from kemforge.leakage.batches import LEAST_TRACES, MOST_TRACES
     from kemforge.leakage.files import TraceFolder
@@ -103,14 +114,21 @@ def leakage(
         raise InputError(f"--traces must be from {LEAST_TRACES} to {MOST_TRACES:,}")
     if not (math.isfinite(setup.noise) and 0 <= setup.noise <= _MOST_NOISE):
         raise InputError(f"--noise must be from 0 to {_MOST_NOISE:,}")
-    if measured and (settings or kernel or masks_off or export):
+    if measured and (settings or kernel or masks_off or export or own):
         raise InputError("--measured takes no option of a simulation, such as --traces or --noise")
     if not set_name and (attack or not measured):
         raise InputError("name a SET, such as ml-kem-768; only a t-test of --measured needs none")
     if export and export.exists() and any(export.iterdir()):
         raise InputError(f"{export} is not empty: traces are exported only to a new folder")
+    if kernel and own:
+        raise InputError("--replace does not go with --kernel")
 
-    core_set = _core_set(set_name, research, protect, masks_off) if set_name else None
+    for_cores = {"protect": protect, "replace": own, "kernel": kernel, "masks_off": masks_off}
+    for_cores |= {"attack": attack, "measured": measured}
+    alone = own_kernel.standing_alone(set_name, profile, **for_cores)
+    core_set = None
+    if set_name and not alone:
+        core_set = _core_set(permitted_set(set_name, research, protect, own), research, masks_off)
     ring = None
     if core_set and attack:
         ring = require_attackable(ring_of(facts_of(core_set), core_set.protections))
@@ -119,9 +137,12 @@ def leakage(
         out.mkdir(parents=True, exist_ok=True)
         report = study_folder(folder, ring, out)
     else:
-        assert core_set
         out.mkdir(parents=True, exist_ok=True)
-        bench = Bench(_target(core_set, profile, kernel), setup)
+        if alone:
+            bench = Bench(KernelTarget(alone), setup)
+        else:
+            assert core_set
+            bench = Bench(_target(core_set, profile, kernel), setup)
         report = study_simulation(bench, attack, out, export)
 
     result = {"format": RESULT_FORMAT, "title": report.title, "verdict": report.verdict}
@@ -148,8 +169,7 @@ def _window(text: str | None) -> range | None:
     return window
 
 
-def _core_set(name: str, research: bool, protect: str, masks_off: bool) -> CoreSet:
-    core_set = permitted_set(name, research, protect)
+def _core_set(core_set: CoreSet, research: bool, masks_off: bool) -> CoreSet:
     if len(core_set.schemes) > 1:
         names = ", ".join(scheme.name for scheme in core_set.schemes)
         raise InputError(f"traces are of one set: choose one of {names}")

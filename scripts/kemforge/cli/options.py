@@ -41,6 +41,21 @@ Protect = Annotated[
         help="Countermeasures of `kemforge list`, such as blind,shuffle or redundant,crt.",
     ),
 ]
+SET_OR_KERNEL_ARGUMENT = typer.Argument(
+    metavar="SET",
+    help="A set of `kemforge list`, such as ml-kem-768 or saber, a TOML parameter file, or the "
+    "kernel.toml of your own kernel.",
+    show_default=False,
+)
+SetOrKernel = Annotated[str, SET_OR_KERNEL_ARGUMENT]
+Replace = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--replace",
+        metavar="TASK=KERNEL",
+        help="Put your own kernel in the place of a task. If its file names one, omit TASK=.",
+    ),
+]
 Rank = Annotated[
     int | None,
     typer.Option(min=2, max=4, help="For the set ml-kem: 2, 3 or 4 picks 512, 768 or 1024."),

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from kemforge import progress
 from kemforge.cache import cached_folder, digest
+from kemforge.core.includes import included_paths
 from kemforge.core.profiles import directives_for, find_profile
 from kemforge.core.sets import CoreSet, permitted_set
 from kemforge.core.wrappers import wrap_engine
 from kemforge.hls import Design, FifoInfo, TaskInfo, synthesize
+from kemforge.kernels.build import as_replacement
 from kemforge.paths import PACKAGE, RTL_WRAPPERS
 from kemforge.protect import Protections
 from kemforge.protect.alarm import alarm_settings
@@ -50,27 +52,31 @@ def build_core(
     chosen = permitted_set(core_set, research) if isinstance(core_set, str) else core_set
     if protect:
         chosen = chosen.protected(Protections.parse(protect), research)
-    return _build(chosen, find_profile(chosen, profile))
+    core = _build(chosen, find_profile(chosen, profile))
+    if chosen.kernels:  # No test of ours has seen this hardware.
+        from kemforge.kernels.check import check_core
+
+        check_core(core)
+    return core
 
 
 def _build(core_set: CoreSet, profile_file: Path) -> Core:
-    # A directives file is a program that may read others, so the key has what it says.
     directives = directives_for(core_set, profile_file)
-    rules = [(rule.kind, rule.options, rule.location, rule.variable) for rule in directives.rules]
+    replacements = [as_replacement(kernel, core_set.parameters) for kernel in core_set.kernels]
     alarm = alarm_settings(core_set)
-    settings = core_set.defines, directives.defines, directives.logic_delay_ns, rules, alarm
+    settings = core_set.defines, directives.effect, [each.effect for each in replacements], alarm
 
     def fill(folder: Path) -> None:
         with progress.step(f"Turning the C++ of {core_set.title} {profile_file.stem} into Verilog"):
-            design = synthesize(
-                core_set.source, ENGINE, directives, core_set.defines, folder / "rtl"
-            )
+            arguments = core_set.source, ENGINE, directives, core_set.defines, folder / "rtl"
+            design = synthesize(*arguments, replacements=replacements)
         wrap_engine(folder / "rtl", design.wipe_cycles, alarm)
         (folder / "design.json").write_text(json.dumps(asdict(design)))
 
     builders = Path(__file__), Path(__file__).with_name("wrappers.py")
     generator = [*builders, *sorted((PACKAGE / "hls").rglob("*.py"))]
     files = [*core_set.sources().values(), *sorted(RTL_WRAPPERS.glob("*.v")), *generator]
+    files += included_paths(*(kernel.source for kernel in core_set.kernels))
     folder = cached_folder("cores", digest(settings, environment_of("clang"), files=files), fill)
     design = Design.from_dict(json.loads((folder / "design.json").read_text()))
     verilog = sorted((folder / "rtl").iterdir())

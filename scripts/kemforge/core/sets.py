@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from kemforge.paths import HLS_SRC
 from kemforge.protect.protections import FEATURE_BITS, Protections
 
 if TYPE_CHECKING:
+    from kemforge.kernels.description import KernelDescription
     from kemforge.params import SetFacts
 
 ML_KEM = "ml-kem"
@@ -127,6 +128,8 @@ class CoreSet:
     schemes: tuple[Scheme, ...]
     top: Path | None = None
     protections: Protections = field(default_factory=Protections)
+    # The user's own, each in the place of some tasks.
+    kernels: "tuple[KernelDescription, ...]" = ()
 
     @classmethod
     def of(cls, facts: "SetFacts") -> "CoreSet":
@@ -142,12 +145,27 @@ class CoreSet:
 
     @property
     def title(self) -> str:
-        return f"{self.name} with {self.protections}" if self.protections else self.name
+        extras = [str(self.protections)] if self.protections else []
+        extras += [f"{kernel.name} for {kernel.replaces}" for kernel in self.kernels]
+        return f"{self.name} with {' and '.join(extras)}" if extras else self.name
 
     @property
     def label(self) -> str:
         """For the names of files and folders."""
-        return self.name + self.protections.label
+        return self.name + self.protections.label + "".join(f"-{x.name}" for x in self.kernels)
+
+    def with_kernel(self, kernel: "KernelDescription") -> "CoreSet":
+        if not kernel.replaces:
+            raise InputError(f"{kernel.path} names no task: add the key replaces, or give TASK=FILE")
+        return replace(self, kernels=(*self.kernels, kernel))
+
+    def replacements_record(self) -> dict[str, object]:
+        """For JSON. Empty if no task is replaced."""
+        return {"replace": {x.replaces: x.name for x in self.kernels}} if self.kernels else {}
+
+    def require_no_kernels(self, tool: str) -> None:
+        if self.kernels:
+            raise InputError(f"only the open flow's RTL can replace a task, and not {tool}")
 
     def protected(self, protections: Protections, research: bool = False) -> "CoreSet":
         """The same schemes, in a core with these countermeasures."""
@@ -288,8 +306,14 @@ def _check_research(subject: str, reasons: tuple[str, ...], research: bool) -> N
         raise InputError(f"{subject} builds only with --research:{listed}")
 
 
-def permitted_set(name_or_file: str, research: bool, protect: str = "") -> CoreSet:
+def permitted_set(
+    name_or_file: str, research: bool, protect: str = "", replacements: Sequence[str] | None = None
+) -> CoreSet:
     """As `find_set`, for building: a research set or protection has to be asked for."""
     core_set = find_set(name_or_file)
     _check_research(f"{core_set.name} is a research set, and", core_set.research_reasons, research)
+    for text in replacements or ():
+        from kemforge.kernels.description import load_replacement
+
+        core_set = core_set.with_kernel(load_replacement(text))
     return core_set.protected(Protections.parse(protect), research)

@@ -12,10 +12,11 @@ from kemforge.tools import run_tool, tool
 
 Defines = Mapping[str, object]
 
+_BRIDGE_MACROS = ("-DNDEBUG", "-DKEMFORGE_BRIDGE")
 # -O0 keeps the structure that the author wrote; LLVM's optimisations are made for processors.
 _BRIDGE_FLAGS = (
     *("-O0", "-g", "-fstandalone-debug", "-fno-discard-value-names", "-S", "-emit-llvm"),
-    *("-fno-exceptions", "-fno-threadsafe-statics", "-DNDEBUG", "-DKEMFORGE_BRIDGE"),
+    *("-fno-exceptions", "-fno-threadsafe-statics", *_BRIDGE_MACROS),
 )
 
 
@@ -25,7 +26,15 @@ def _flags(defines: Defines, includes: Sequence[Path]) -> list[str]:
 
 
 def emit_llvm(source: Path, defines: Defines, includes: Sequence[Path] = ()) -> str:
-    flags = [*_flags(defines, includes), *_BRIDGE_FLAGS, "-ferror-limit=3"]
+    return _compile(source, [*_flags(defines, includes), *_BRIDGE_FLAGS, "-ferror-limit=3"])
+
+
+def preprocess(source: Path, defines: Defines, includes: Sequence[Path] = ()) -> str:
+    """All the C++ that the bridge would see."""
+    return _compile(source, [*_flags(defines, includes), *_BRIDGE_MACROS, "-E", "-P"])
+
+
+def _compile(source: Path, flags: Sequence[str]) -> str:
     result = run_tool("clang++", *flags, source.absolute(), "-o", "-", check=False)
     if result.returncode:
         raise SynthesisError(result.stderr.strip())

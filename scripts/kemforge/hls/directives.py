@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +76,12 @@ class Directives:
             return self.period_ns * (1 - ROUTING_SHARE)
         return self.period_ns - self.uncertainty_ns
 
+    @property
+    def effect(self) -> object:
+        """For a cache's key. A directives file is a program, so what counts is what it says."""
+        rules = [(rule.kind, rule.options, rule.location, rule.variable) for rule in self.rules]
+        return self.defines, self.logic_delay_ns, rules
+
 
 class RuleBook:
     """Finds the directives for a place, and remembers which have been of use."""
@@ -93,18 +99,27 @@ class RuleBook:
         for index, rule in enumerate(self._rules):
             if (
                 rule.kind == kind
-                and any(map(_matcher(rule.location, r"(.*\.)?"), places))
+                and names_place(rule.location, places)
                 and any(map(_matcher(rule.variable), names))
             ):
                 self.used.add(index)
                 found = rule
         return found
 
+    def note(self, rules: Sequence[Rule], used: Iterable[int]) -> None:
+        """Takes over what another book, of `rules`, has used."""
+        others = [rules[index] for index in used]
+        self.used |= {index for index, rule in enumerate(self._rules) if rule in others}
+
     def check_all_used(self) -> None:
         for index, rule in enumerate(self._rules):
             if index not in self.used:
                 target = f"{rule.location} {rule.variable}".strip()
                 raise rule.error(f"this {rule.kind} directive matches nothing: {target}")
+
+
+def names_place(location: str, places: Iterable[str]) -> bool:
+    return any(map(_matcher(location, r"(.*\.)?"), places))
 
 
 def _matcher(pattern: str, before: str = "") -> Callable[[str], object]:

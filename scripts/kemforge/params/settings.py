@@ -32,19 +32,23 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def read_keys(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST_FILE + 1)
         if len(content) > _LARGEST_FILE:
-            raise InputError("a parameter file may have at most 64 KiB")
-        keys = checked_keys(tomllib.loads(content.decode("utf-8-sig")))
+            raise InputError("the file may have at most 64 KiB")
+        return tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise InputError(str(error.strerror)) from None
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"it is not TOML: {error}") from None
+
+
+def read_keys(path: Path) -> dict[str, Any]:
+    keys = checked_keys(read_toml(path))
     if "format" not in keys:
         raise InputError(f"start the file with the line: format = {FORMAT}")
     return keys

@@ -17,6 +17,7 @@ class CppSimulator:
     """There is no wrapper here, so ZEROIZE makes the engine forget its key but wipes nothing."""
 
     def __init__(self, core_set: CoreSet, profile: str, amd_types: bool = False) -> None:
+        core_set.require_no_kernels("C simulation")
         top = {"KEMFORGE_TOP": f"<{core_set.source.name}>"}
         defines = directives_for(core_set, profile).defines | core_set.defines | top
 

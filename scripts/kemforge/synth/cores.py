@@ -1,14 +1,24 @@
 """Synthesis of a whole core, with its cells traced to the tasks of its C++."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from kemforge.core.build import ENGINE_INSTANCE, TOP, Core
-from kemforge.hls import FifoInfo, TaskInfo
+from kemforge.hls import Design, FifoInfo, TaskInfo
 from kemforge.synth.attribution import Blocks
 from kemforge.synth.ecp5 import Routing, place_and_route
 from kemforge.synth.xilinx import TIMED_FAMILY, Synthesis, synthesize
 
 
-def synthesize_core(core: Core, family: str = TIMED_FAMILY) -> Synthesis:
+def synthesize_core(core: Core, family: str = TIMED_FAMILY, flat: bool = True) -> Synthesis:
     return synthesize(core.verilog, TOP, family, blocks_of(core.tasks, core.fifos))
+
+
+def synthesize_design(
+    design: Design, verilog: Sequence[Path], family: str = TIMED_FAMILY, flat: bool = True
+) -> Synthesis:
+    """Of any top that the bridge made."""
+    return synthesize(verilog, design.top, family, blocks_of(design.tasks, design.fifos, inside=""))
 
 
 def route_core(core: Core) -> Routing:

@@ -16,6 +16,7 @@ from kemforge.synth.yosys import run_yosys
 
 # Yosys has the timing of 7-series primitives only.
 TIMED_FAMILY = "xc7"
+FLAT, BY_TASK = "flat", "by task"
 
 # It has none for single-port LUT RAMs. Each is timed as one port of the dual-port RAM of its depth.
 _SINGLE_PORT_RAM = re.compile(r"'RAM\d+X1S' has no timing")
@@ -66,6 +67,7 @@ class Synthesis:
     delay_ns: float
     blocks: dict[str, BlockReport]
     tool: str = "Yosys"
+    method: str = FLAT
 
     @property
     def critical_path(self) -> list[PathStep]:

@@ -74,11 +74,13 @@ def _library_name(debug: DebugInfo, reference: str) -> str:
     return debug.plain_name(reference) if scope == "kemforge" else ""
 
 
-def _numbers(debug: DebugInfo, reference: str) -> dict[str, int]:
+def template_numbers(debug: DebugInfo, reference: str) -> dict[str, int]:
+    """The arguments of a class template that are integers."""
     words = {"true": "1", "false": "0"}
     arguments = debug.template_arguments(reference).items()
     values = {name: item["value"].split()[-1] for name, item in arguments if "value" in item}
-    return {name: int(words.get(value, value)) for name, value in values.items()}
+    numbers = {name: words.get(value, value) for name, value in values.items()}
+    return {name: int(number) for name, number in numbers.items() if number.lstrip("-").isdigit()}
 
 
 def _members(debug: DebugInfo, record: Record) -> Iterator[tuple[str, Record]]:
@@ -99,13 +101,13 @@ def _walk(
     tag, size = record.get("tag"), _size(debug, reference)
     name = _library_name(debug, reference) if tag in _CLASSES else ""
     if name == "Bits":
-        numbers = _numbers(debug, reference)
+        numbers = template_numbers(debug, reference)
         layout.fields.append(Field(path, offset, size, numbers["N"], bool(numbers["SIGNED"])))
     elif name in _RESOURCES:
         if "templateParams" not in record:
             raise UntranslatableError(f"a {record['name']} is never used")
         payload = layout_of(debug, debug.template_arguments(reference)["T"]["type"])
-        numbers = _numbers(debug, reference)
+        numbers = template_numbers(debug, reference)
         layout.resources.append(Resource(path, offset, name, payload, numbers, declaration))
     elif tag in _CLASSES:
         layout.structs[offset, reference] = path

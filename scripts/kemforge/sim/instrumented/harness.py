@@ -1,7 +1,7 @@
 """A module that gives every design the same ports, so that one native driver serves them all."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kemforge.core.build import TOP
 from kemforge.hls import Design
@@ -50,9 +50,11 @@ def streams_of(design: Design) -> list[Stream]:
 
 
 def design_harness(design: Design) -> str:
+    """The nets have a prefix, since a stream called `in` would clash with the harness's port."""
     nets = [f"{port.name}_{part}" for port in design.ports for part in ("data", "valid", "ready")]
-    pins = {net: net for net in ("clk", "rst", "wipe", *nets)}
-    return _harness(design.top, streams_of(design), pins, {})
+    pins = {net: net for net in ("clk", "rst", "wipe")} | {net: f"top_{net}" for net in nets}
+    streams = [replace(stream, name=f"top_{stream.name}") for stream in streams_of(design)]
+    return _harness(design.top, streams, pins, {})
 
 
 def core_harness() -> str:

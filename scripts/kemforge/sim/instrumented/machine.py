@@ -19,7 +19,7 @@ from kemforge.sim.instrumented.signals import Kind, Signal
 # A row of 64-bit words for each beat.
 Beats = NDArray[np.uint64]
 
-_OUTPUT_BEATS = 1 << 14
+OUTPUT_BEATS = 1 << 14
 _STREAM_FIELDS = ("is_input", "words", "beats", "capacity", "moved", "awaited")
 _STREAM = np.dtype([(field, np.int64) for field in _STREAM_FIELDS])
 _LAST = 1 << 8
@@ -58,6 +58,11 @@ def word_bytes(signal: Signal) -> int:
     return next(sizes, 4 * -(-signal.width // 32))
 
 
+def as_beats(values: Sequence[int], words: int) -> Beats:
+    data = b"".join(value.to_bytes(8 * words, "little") for value in values)
+    return np.frombuffer(data, "<u8").reshape(-1, words)
+
+
 def packet_beats(packet: Packet) -> Beats:
     """For a core's stream `request`."""
     beats = np.stack([np.frombuffer(packet.data, "<u8"), np.frombuffer(packet.keep, np.uint8)], 1)
@@ -66,7 +71,7 @@ def packet_beats(packet: Packet) -> Beats:
 
 
 class Machine:
-    """It starts reset and wiped, at cycle 0. Inputs never pause, and outputs are always ready.
+    """It starts reset and wiped, at cycle 0. Inputs never pause, nor do outputs unless told to.
 
     `run` releases the interpreter's lock, so threads that have a machine each use all processors.
     """
@@ -81,7 +86,7 @@ class Machine:
         self._streams = np.zeros(len(model.streams), _STREAM)
         self._beats = [np.zeros((0, stream.words), np.uint64) for stream in model.streams]
         for number, stream in enumerate(model.streams):
-            room = 0 if stream.is_input else _OUTPUT_BEATS
+            room = 0 if stream.is_input else OUTPUT_BEATS
             self._attach(number, np.zeros((room, stream.words), np.uint64))
         self._unsettled = False
 
@@ -96,11 +101,15 @@ class Machine:
             number = self._numbers[name]
             words = self.model.streams[number].words
             if not isinstance(beats, np.ndarray):
-                data = b"".join(beat.to_bytes(8 * words, "little") for beat in beats)
-                beats = np.frombuffer(data, "<u8")
+                beats = as_beats(beats, words)
             self._attach(number, np.ascontiguousarray(beats, np.uint64).reshape(-1, words))
         self._streams["moved"][self._streams["is_input"] == 0] = 0
         self._streams["awaited"] = [(awaited or {}).get(name, 0) for name in self._numbers]
+
+    def accept(self, stream: str, beats: int | None = None) -> None:
+        """Stalls an output once so many beats have passed since `feed`. None ends that."""
+        number = self._numbers[stream]
+        self._streams["capacity"][number] = len(self._beats[number][:beats])
 
     def run(self, cycles: int, until_answered: bool = True, meter: int | None = None) -> int:
         """Returns the cycles that ran. `meter` is the address of a Meter of meter.hpp."""
