@@ -50,7 +50,9 @@ def kind_table(results: Results) -> Table:
             f"Of the {changed:,} that changed the message, detected: {share(caught, changed)}."
         ]
     if timed_out := total[Outcome.TIMED_OUT]:
-        notes += [f"{timed_out:,} of the detected stopped the core, and its watchdog gave status 5."]
+        notes += [
+            f"{timed_out:,} of the detected stopped the core, and its watchdog gave status 5."
+        ]
     if refused := total[Outcome.REFUSED]:
         notes += [f"{refused:,} of the detected gave an error status other than 5."]
     if accepted := total[Outcome.ACCEPTED]:
