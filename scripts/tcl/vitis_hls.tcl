@@ -12,9 +12,12 @@ foreach define $defines {
 
 open_project -reset project
 add_files engine.cpp -cflags [join $flags]
-add_files -tb bench.cpp -cflags [join $flags]
-add_files -tb requests.txt
-add_files -tb responses.txt
+# A kernel that stands alone has no C bench: its model checks the RTL.
+if {[file exists bench.cpp]} {
+    add_files -tb bench.cpp -cflags [join $flags]
+    add_files -tb requests.txt
+    add_files -tb responses.txt
+}
 set_top $top
 
 open_solution -reset solution -flow_target vivado

@@ -16,6 +16,7 @@ from kemforge.cli import (
     package,
     params,
     run,
+    sweep,
     synth,
     vendor,
 )
@@ -38,6 +39,7 @@ app.command(epilog=build.EXAMPLES)(build.build)
 app.command(epilog=run.EXAMPLES)(run.run)
 app.command(epilog=synth.EXAMPLES)(synth.synth)
 app.command(epilog=bench.EXAMPLES)(bench.bench)
+app.command(epilog=sweep.EXAMPLES)(sweep.sweep)
 app.command(epilog=faults.EXAMPLES)(faults.faults)
 app.command(epilog=leakage.EXAMPLES)(leakage.leakage)
 app.command(epilog=package.EXAMPLES)(package.package)

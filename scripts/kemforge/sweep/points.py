@@ -9,6 +9,7 @@ from kemforge.synth.parts import DEFAULT_PART
 
 # The one operation of a kernel that stands alone: all its test inputs, back to back.
 KERNEL_RUN = "run"
+GIGABYTE = 10**9
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Point:
 
     `set` is a name that `kemforge build` knows, unless `set_keys` holds the keys of its parameter
     file. It is empty for a kernel that stands alone. `kernel` is the path of a kernel's
-    description. `directives` is a whole directives file, with `profile` worked into it.
+    description, and `replaces` the task of a core whose place it takes. `directives` is a whole
+    directives file, with `profile` worked into it.
     """
 
     group: str
@@ -26,6 +28,7 @@ class Point:
     set_keys: dict[str, Any] = field(default_factory=dict)
     protect: str = ""
     kernel: str = ""
+    replaces: str = ""
     profile: str = ""
     directives: str = ""
     part: str = DEFAULT_PART

@@ -1,0 +1,77 @@
+# The loops of the sweep language, which docs/sweeps.md describes. This file is evaluated as a
+# directives file is, so every other command goes to Python, between the marks of its scope.
+namespace eval ::sweep {
+    variable most_points $::parameters(most_points)
+    variable points 0
+    # How many scopes have been opened. A body during which none opens is a point.
+    variable scopes 0
+}
+
+proc sweep {args} {
+    if {[llength $args] < 3 || [llength $args] % 2 == 0} {
+        error "sweep takes names, each with a list of values, and then a body"
+    }
+    set combinations [list {}]
+    foreach {names values} [lrange $args 0 end-1] {
+        set width [llength $names]
+        if {$width == 0 || [llength $values] == 0 || [llength $values] % $width} {
+            error "sweep needs one value or more for each of: $names"
+        }
+        ::sweep::allow [expr {[llength $combinations] * [llength $values] / $width}]
+        set longer {}
+        foreach labels $combinations {
+            for {set first 0} {$first < [llength $values]} {incr first $width} {
+                set extended $labels
+                foreach name $names value [lrange $values $first [expr {$first + $width - 1}]] {
+                    lappend extended $name $value
+                }
+                lappend longer $extended
+            }
+        }
+        set combinations $longer
+    }
+    incr ::sweep::scopes
+    foreach labels $combinations {
+        if {![::sweep::scope $labels [lindex $args end]]} break
+    }
+}
+
+proc point {args} {
+    if {[llength $args] % 2 == 0} {
+        error "point takes names, each with a value, and then a body"
+    }
+    ::sweep::scope [lrange $args 0 end-1] [lindex $args end]
+    return
+}
+
+# Runs the body two levels up, with its labels as variables. Returns false after a `break`.
+proc ::sweep::scope {labels body} {
+    variable scopes
+    variable points
+    set number [incr scopes]
+    set place [expr {[info frame] - 2}]
+    report $place [list open_scope {*}$labels]
+    foreach {name value} $labels {
+        uplevel 2 [list set $name $value]
+    }
+    set code [catch {uplevel 2 $body} message options]
+    set is_point [expr {$code == 0 && $scopes == $number}]
+    report $place [list close_scope $is_point]
+    if {$code == 1 || $code == 2} {
+        return -options $options $message
+    }
+    allow [incr points $is_point]
+    return [expr {$code != 3}]
+}
+
+proc ::sweep::allow {count} {
+    variable most_points
+    if {$count > $most_points} {
+        error "a sweep may have at most $most_points points"
+    }
+}
+
+set directives $parameters(directives)
+set path $parameters(script)
+unset parameters
+source -encoding utf-8 $path
