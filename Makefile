@@ -11,7 +11,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 CORE_OPTIONS = --profile "$(PROFILE)" $(if $(RESEARCH),--research)
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadgroup
 
-.PHONY: demo test campaign lint format params reports protections fault-coverage vendor-check clean help
+.PHONY: demo test campaign lint format params reports studies protections fault-coverage vendor-check clean help
 .NOTPARALLEL:
 
 demo: $(VENV)/.base ## Build a core and run a key exchange through it (SET=, PROFILE=, RESEARCH=1)
@@ -35,6 +35,9 @@ params: $(VENV)/.base ## Write hls/src/params/ again with Sage (a 2 GB download)
 
 reports: $(VENV)/$(if $(ROUTE),.ecp5,.base) ## Measure every core and write reports/ (ROUTE= the profiles to route; ARGS=--help)
 	$(BIN)/python -m kemforge.bench.reports . $(addprefix --route=,$(ROUTE)) $(ARGS)
+
+studies: $(VENV)/.base ## Run the shipped sweeps and write reports/studies/ (ARGS=--help)
+	$(BIN)/python -m kemforge.bench.studies . $(ARGS)
 
 protections: $(VENV)/.base ## Measure the protections and write reports/protections.md (ARGS=--help)
 	$(BIN)/python -m kemforge.protect.report . $(ARGS)
