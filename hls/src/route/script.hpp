@@ -111,10 +111,10 @@ void connect_all(Network& first, Others&... others) {
 
 // Hands each job to every output.
 struct Broadcast {
-  template <class... Outputs>
-  void step(Stream<JobKind>& jobs, Outputs&... outputs) {
+  template <class Job, class... Outputs>
+  void step(Stream<Job>& jobs, Outputs&... outputs) {
     KEMFORGE_PIPELINE;
-    const JobKind job = jobs.read();
+    const Job job = jobs.read();
     const bool written[] = {(outputs.write(job), true)...};
     static_cast<void>(written);
   }
