@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "arith/modular.hpp"
 #include "base/barrier.hpp"
 #include "gadget/linear.hpp"
 
@@ -18,13 +19,16 @@ enum class Because : std::uint8_t {
 class Declassifier : Gadget {
   template <class T, int N>
   friend T declassify(const Boolean<T, N>& secret, Because reason, bool when);
+  template <class Ring, int N>
+  friend Coeff<Ring> declassify(const Arithmetic<Coeff<Ring>, N>& secret, Because reason, bool when);
 
-  template <class T, int N>
-  static T open(const Boolean<T, N>& secret, bool when) {
+  template <class Secret, class Join>
+  static auto open(const Secret& secret, bool when, Join join) {
+    using T = typename Secret::Share;
     T value = 0;
-    for (int index = 0; index < N; ++index) {
+    for (int index = 0; index < Secret::COUNT; ++index) {
       const T declassified = barrier(when ? share(secret, index) : T{0});
-      value ^= declassified;
+      value = index == 0 ? declassified : join(value, declassified);
     }
     return value;
   }
@@ -34,7 +38,12 @@ class Declassifier : Gadget {
 // an `if` around the call protects nothing: only `when` keeps other secrets' shares from meeting.
 template <class T, int N>
 T declassify(const Boolean<T, N>& secret, Because /*reason*/, bool when) {
-  return Declassifier::open(secret, when);
+  return Declassifier::open(secret, when, [](const T& a, const T& b) -> T { return a ^ b; });
+}
+
+template <class Ring, int N>
+Coeff<Ring> declassify(const Arithmetic<Coeff<Ring>, N>& secret, Because /*reason*/, bool when) {
+  return Declassifier::open(secret, when, [](auto a, auto b) { return add_mod<Ring>(a, b); });
 }
 
 }  // namespace gadget
