@@ -113,7 +113,7 @@ def test_a_single_port_ram_is_timed_and_keeps_its_own_area(tmp_path):
     )
     synthesis = synthesize([verilog], "rams", "xc7", Blocks("", (), {}))
     assert synthesis.area.memory_luts == 1 + 2
-    assert "RAM128X1D" in [step.cell for step in synthesis.critical_path]
+    assert "RAM128X1S" in [step.cell for step in synthesis.critical_path]
 
 
 def test_a_cell_of_unknown_size_or_timing_is_an_error():

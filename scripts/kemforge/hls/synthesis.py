@@ -103,7 +103,7 @@ def _task_files(name: str, task: Task, built: BuiltTask) -> dict[str, str]:
     }
 
 
-def _library(texts: Iterable[str], generated: Collection[str]) -> dict[str, str]:
+def library_modules(texts: Iterable[str], generated: Collection[str]) -> dict[str, str]:
     """The hand-written modules that the texts instantiate, directly or not."""
     found: dict[str, str] = {}
     pending = list(texts)
@@ -150,7 +150,7 @@ def synthesize(
     design = Design(top, [], ports, tasks, fifos, wipe.cycles)
     address_bits = {path: built.wipe_address_bits for path, built in results.items()}
     texts[top] = _BANNER.format(top) + top_module(design, wipe.gated, address_bits)
-    texts |= _library(texts.values(), texts)
+    texts |= library_modules(texts.values(), texts)
     out_dir.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
         (out_dir / f"{name}.v").write_text(text)

@@ -23,6 +23,7 @@ _MEMORY_LUTS = {
     **dict.fromkeys(("RAM32M16", "RAM64M8", "RAM256X1D", "RAM512X1S"), 8),
     **dict.fromkeys(("RAM32X16DR8", "RAM64X8SW"), 8),
 }
+KNOWN_CELLS = COMBINATIONAL | _FLIP_FLOPS | _DSPS | _BRAMS.keys() | _MEMORY_LUTS.keys()
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ class Area:
 
 def area_of(cell_types: Iterable[str]) -> Area:
     counts = Counter(cell_types)
-    known = COMBINATIONAL | _FLIP_FLOPS | _DSPS | _BRAMS.keys() | _MEMORY_LUTS.keys()
-    if unknown := sorted(counts.keys() - known):
+    if unknown := sorted(counts.keys() - KNOWN_CELLS):
         raise ToolError(f"the netlist has cells whose area is not known: {', '.join(unknown)}")
 
     def total(types: set[str]) -> int:

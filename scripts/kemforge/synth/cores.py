@@ -18,7 +18,8 @@ def synthesize_design(
     design: Design, verilog: Sequence[Path], family: str = TIMED_FAMILY, flat: bool = True
 ) -> Synthesis:
     """Of any top that the bridge made."""
-    return synthesize(verilog, design.top, family, blocks_of(design.tasks, design.fifos, inside=""))
+    blocks = blocks_of(design.tasks, design.fifos, inside="")
+    return synthesize(verilog, design.top, family, blocks, quick=True)
 
 
 def route_core(core: Core) -> Routing:

@@ -79,7 +79,10 @@ def _read_cell(name: str, cell: Json, setups: "_SetupTimes", clocks: set[int]) -
                 outputs.append(net)
             else:
                 inputs.append(Pin(port, net, times.get((port, index))))
-    return Cell(name, cell["type"], _source_file(cell), inputs, outputs)
+    kind = cell["type"]
+    if re.fullmatch(r"RAM\d+X1D", kind) and "DPO" not in cell["connections"]:
+        kind = f"{kind[:-1]}S"  # It was given a second port only to be timed.
+    return Cell(name, kind, _source_file(cell), inputs, outputs)
 
 
 class _SetupTimes:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from kemforge.synth.area import Area, area_of
 from kemforge.synth.attribution import Blocks, assign_owners
-from kemforge.synth.netlist import Netlist
+from kemforge.synth.netlist import Json, Netlist
+from kemforge.synth.quick import SMALL_LIBRARY, quick_commands, small_library
 from kemforge.synth.timing import PathStep, logic_delay_ns, longest_paths
 from kemforge.synth.yosys import run_yosys
 
@@ -19,7 +19,6 @@ TIMED_FAMILY = "xc7"
 FLAT, BY_TASK = "flat", "by task"
 
 # It has none for single-port LUT RAMs. Each is timed as one port of the dual-port RAM of its depth.
-_SINGLE_PORT_RAM = re.compile(r"'RAM\d+X1S' has no timing")
 _AS_DUAL_PORT_RAMS = """\
 write_file rams.v <<END
 module RAM32X1S(output O, input WCLK, WE, D, A0, A1, A2, A3, A4);
@@ -74,18 +73,17 @@ class Synthesis:
         return max(self.blocks.values(), key=lambda block: block.delay_ns).longest_path
 
 
-def synthesize(verilog: Sequence[Path], top: str, family: str, blocks: Blocks) -> Synthesis:
-    mapped = timed = _run(verilog, top, TIMED_FAMILY)
-    if _SINGLE_PORT_RAM.search((timed / "sta.log").read_text()):
-        timed = _run(verilog, top, TIMED_FAMILY, _AS_DUAL_PORT_RAMS)
+def synthesize(
+    verilog: Sequence[Path], top: str, family: str, blocks: Blocks, quick: bool = False
+) -> Synthesis:
+    """`quick` saves some seconds of start-up, and may break the mapper's ties another way."""
+    timed = _run(verilog, top, TIMED_FAMILY, quick)
     delay_ns = logic_delay_ns((timed / "sta.log").read_text())
     netlist = _read_netlist(timed, top)
     owners = assign_owners(netlist, blocks)
     paths = longest_paths(netlist, owners)
     if family != TIMED_FAMILY:
-        mapped = _run(verilog, top, family)
-    if mapped != timed:
-        netlist = _read_netlist(mapped, top)
+        netlist = _read_netlist(_run(verilog, top, family), top)
         owners = assign_owners(netlist, blocks)
 
     cell_types = defaultdict(list)
@@ -98,8 +96,11 @@ def synthesize(verilog: Sequence[Path], top: str, family: str, blocks: Blocks) -
     return Synthesis(family, area_of(cell.type for cell in netlist.cells), delay_ns, reports)
 
 
-def _run(verilog: Sequence[Path], top: str, family: str, *changes: str) -> Path:
-    commands = [f"synth_xilinx -family {family} -flatten -abc9 -top {top}", *changes]
+def _run(verilog: Sequence[Path], top: str, family: str, quick: bool = False) -> Path:
+    synth_xilinx = f"synth_xilinx -family {family} -flatten -abc9 -top {top}"
+    commands = quick_commands(verilog, synth_xilinx, top) if quick else [synth_xilinx]
+    if family == TIMED_FAMILY:
+        commands.append(_AS_DUAL_PORT_RAMS)
     if any(file.stem == "kemforge_barrier" for file in verilog):
         # Barriers stay modules while logic is optimised. To be counted and timed, they must not.
         commands += ["setattr -mod -unset keep_hierarchy", "flatten"]
@@ -107,15 +108,26 @@ def _run(verilog: Sequence[Path], top: str, family: str, *changes: str) -> Path:
         commands += [
             # Without these two, sta silently leaves out carry chains and distributed RAM.
             "delete =A:blackbox =A:whitebox",
-            "read_verilog -lib -specify +/xilinx/cells_sim.v",
+            f"read_verilog -lib -specify {SMALL_LIBRARY if quick else '+/xilinx/cells_sim.v'}",
             "tee -q -o sta.log sta",
             # sta leaves a module for each LUT's contents; the others hold the setup times.
             "delete =$paramod*LUT?*",
         ]
     commands += ["proc =A:whitebox", "write_json netlist.json.gz"]
-    return run_yosys(verilog, commands, f"Synthesising {top} for {family} (minutes for a core)")
+    description = f"Synthesising {top} for {family}{'' if quick else ' (minutes for a core)'}"
+    return run_yosys(verilog, commands, description, [small_library()] if quick else [])
+
+
+def mapped_netlist(verilog: Sequence[Path], top: str, family: str = TIMED_FAMILY) -> Json:
+    """Yosys's JSON of the very netlist whose area `synthesize` gives."""
+    return read_json(_run(verilog, top, family))
+
+
+def read_json(folder: Path) -> Json:
+    with gzip.open(folder / "netlist.json.gz") as file:
+        design: Json = json.load(file)
+    return design
 
 
 def _read_netlist(folder: Path, top: str) -> Netlist:
-    with gzip.open(folder / "netlist.json.gz") as file:
-        return Netlist(json.load(file), top)
+    return Netlist(read_json(folder), top)

@@ -9,10 +9,19 @@ from kemforge.cache import cached_folder, digest
 from kemforge.tools import environment_of, run_tool
 
 
-def run_yosys(verilog: Sequence[Path], commands: Sequence[str], description: str) -> Path:
-    """The folder in which `commands` ran, after the Verilog was read in order of name."""
+def run_yosys(
+    verilog: Sequence[Path],
+    commands: Sequence[str],
+    description: str,
+    libraries: Sequence[Path] = (),
+) -> Path:
+    """The folder in which `commands` ran, after the Verilog was read in order of name.
+
+    They find the libraries by their bare names.
+    """
     files = sorted(verilog, key=lambda file: file.name)
     script = [f"read_verilog -sv {' '.join(file.name for file in files)}", *commands]
+    files += libraries
 
     def fill(folder: Path) -> None:
         # Copies, because paths end up in cell names, and those steer the mapper's tie-breaks.

@@ -62,7 +62,7 @@ def _refuse_combinational_loops(network: Network, fifos: Sequence[FifoInfo]) -> 
         ) from None
 
 
-def _fifo(fifo: FifoInfo, gated: bool, attributes: Sequence[str]) -> list[str]:
+def fifo_lines(fifo: FifoInfo, gated: bool, attributes: Sequence[str]) -> list[str]:
     parameters: dict[str, object] = {"WIDTH": fifo.width}
     connections = {} if fifo.storage == "wire" else {"clk": "clk", "rst": "rst"}
     module = {"wire": "wire", "bram": "block"}.get(fifo.storage, "lut")
@@ -99,7 +99,7 @@ def top_module(design: Design, gated: Collection[str], address_bits: Mapping[str
     for fifo in design.fifos:
         wires[fifo.path, "out"] = f"{fifo.instance}_in"
         wires[fifo.path, "in"] = f"{fifo.instance}_out"
-        body += _fifo(fifo, fifo.path in gated, kept)
+        body += fifo_lines(fifo, fifo.path in gated, kept)
     for task in design.tasks:
         address = f"wipe_address[{address_bits[task.path] - 1}:0]"
         connections = {"clk": "clk", "rst": "rst", "wipe": "wipe", "wipe_address": address}
