@@ -30,12 +30,7 @@ class Decoder {
             Stream<bool>& unreduced) {
     KEMFORGE_PIPELINE;
     reader_.advance(commands, in, [&](Beat beat, DecodeCommand command, bool last) {
-      bool too_large = false;
-      for (Coeff<Ring>& field : beat) {
-        too_large |= field >= +Ring::Q;
-        field = Rounding::applies(command.width) ? Rounding::decompress(field)
-                                                 : reduce_once<Ring>(field);
-      }
+      const bool too_large = decode(beat, command);
       out.write({beat, command.ways});
       noted_ |= command.checks && too_large;
       if (command.reports && last) {
@@ -43,6 +38,17 @@ class Decoder {
         noted_ = false;
       }
     });
+  }
+
+  // Turns fields into coefficients, and says whether any was not below Q.
+  static bool decode(Beat& beat, DecodeCommand command) {
+    bool too_large = false;
+    for (Coeff<Ring>& field : beat) {
+      too_large |= field >= +Ring::Q;
+      field =
+          Rounding::applies(command.width) ? Rounding::decompress(field) : reduce_once<Ring>(field);
+    }
+    return too_large;
   }
 
  private:
