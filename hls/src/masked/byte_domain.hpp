@@ -27,6 +27,8 @@ struct MaskedSets : Plain {
 
 // The byte path's streams between the domains and the gadgets.
 struct ByteLinks {
+  static constexpr bool SELECTS_FOR_MOVER = false;  // As the scripts' Needs say.
+
   ToBoth<JobKind> arriving;
   ToBoth<JobKind> scheduled;
   Crossing<Boolean<Word>> payload;
@@ -103,7 +105,9 @@ class ByteDomain : public Inner {
     links->secrets.give(domain(), secrets);
     links->expected.give(domain(), expected);
     links->stored.give(domain(), stored);
-    links->selected.take(domain(), selected);
+    if (Links::SELECTS_FOR_MOVER) {
+      links->selected.take(domain(), selected);
+    }
   }
 
  protected:

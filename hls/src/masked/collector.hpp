@@ -74,7 +74,7 @@ struct Collector {
 
   Sorter<typename Program::Sets, MAX_WORDS> sorter;
   Supplied<Protections, Comparator<Program::Sets::layout(0).ciphertext>, NONCE> comparator;
-  Supplied<Protections, Selector<>, NONCE + 1> selector;
+  Supplied<Protections, Selector<Program::scripts().needs.selects_for_mover>, NONCE + 1> selector;
 
   SharedWords differences;
   Fifo<bool, 2> ends;

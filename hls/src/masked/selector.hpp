@@ -22,7 +22,7 @@ struct Pick {
 
 // Gives word ^ (change if the comparison found a difference), with that bit still masked. Only here
 // do the shares of a response meet. A word a cycle.
-template <int W = WORD_BITS>
+template <bool SELECTS_FOR_MOVER, int W = WORD_BITS>
 class Selector : gadget::Gadget {
   using And = gadget::DomAnd<W>;
 
@@ -53,7 +53,7 @@ class Selector : gadget::Gadget {
       verdicts.write({pick.ek_unreduced, bad_hash, !pick.last});
     } else if (pick.to == Pick::RESULTS) {
       results.write({result, pick.last});
-    } else {
+    } else if (SELECTS_FOR_MOVER) {
       selected.write(word);
     }
   }
