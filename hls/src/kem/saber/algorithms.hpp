@@ -23,7 +23,7 @@ class Algorithms {
       case ENCAPS_KEPT: return encaps(KEPT);
       case DECAPS:
         core_.move(Move::REQUEST, DECODER, S_WORDS);
-        core_.decode(Q_BITS, AS_SECRET, RANK);
+        core_.decode_secret(Q_BITS, AS_SECRET, RANK);
         receive_rest_of_dk(PASSING);
         return decaps(PASSING);
       case DECAPS_KEPT: return decaps(KEPT);
@@ -102,7 +102,7 @@ class Algorithms {
 
   constexpr void multiply_by_matrix(int to) {
     for (int row = 0; row < RANK; ++row) {
-      core_.decode(Q_BITS, AS_FACTOR, RANK);
+      core_.decode_public(Q_BITS, AS_FACTOR, RANK);
       core_.multiply(row == 0);
       core_.pack_product(H1, P_BITS, to);
     }
@@ -118,10 +118,10 @@ class Algorithms {
     multiply_by_matrix(to);
 
     core_.recall(b_of(key), DECODER, B_WORDS);
-    core_.decode(P_BITS, AS_FACTOR, RANK);
+    core_.decode_public(P_BITS, AS_FACTOR, RANK);
     core_.multiply(false);
     core_.recall(MESSAGE, DECODER);
-    core_.decode(1, AS_ADDEND);
+    core_.decode_secret(1, AS_ADDEND);
     core_.pack_product_minus_addend(SCALE * H1, T_BITS, to);
   }
 
@@ -130,15 +130,15 @@ class Algorithms {
     const int everywhere = DECODER | (Move::SPONGE | Move::EXPECTED);
     for (int i = 0; i < RANK; ++i) {
       if (key == KEPT) {
-        core_.recall(kept_s(i), DECODER, POLY_WORDS);
-        core_.decode(Q_BITS, AS_SECRET);
+        core_.recall_kept(Steps::MASKED, kept_s(i), DECODER, POLY_WORDS);
+        core_.decode_secret(Q_BITS, AS_SECRET);
       }
       core_.move(Move::REQUEST, everywhere, Steps::poly_words(P_BITS));
-      core_.decode(P_BITS, AS_FACTOR);
+      core_.decode_public(P_BITS, AS_FACTOR);
     }
     core_.multiply(true);
     core_.move(Move::REQUEST, everywhere, Steps::poly_words(T_BITS));
-    core_.decode(T_BITS, AS_ADDEND);
+    core_.decode_public(T_BITS, AS_ADDEND);
     core_.pack_product_minus_addend(SCALE * H2, 1, PACKED_TO_MOVER);
     core_.hash_h(CIPHERTEXT_WORDS);
   }
@@ -196,7 +196,7 @@ class Algorithms {
     }
     core_.report(NOTHING);
     core_.save(Move::DIGEST, SPARE);
-    core_.recall(z_of(key), Move::EXPECTED);
+    core_.recall_kept(Steps::MASKED && key == KEPT, z_of(key), Move::EXPECTED);
     derive_from_message(Move::ENCODER, key);
     core_.move(Move::DIGEST, Move::SECRETS);
     pke_encrypt(key, PACKED_TO_COLLECTOR);

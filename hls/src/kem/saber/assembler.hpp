@@ -30,6 +30,8 @@ class Assembler : public ByteSteps {
   constexpr Assembler(Scripts& scripts, int job)
       : ByteSteps(scripts, job), scripts_(scripts), job_(job) {}
 
+  static constexpr bool MASKED = OneSet<Set>::layout().masked;
+
   static constexpr int poly_words(int width) { return Set::Ring::N * width / WORD_BITS; }
 
   // On the next words that are moved to the sponge.
@@ -49,11 +51,11 @@ class Assembler : public ByteSteps {
   }
 
   // The next words that are moved to the decoder. A value modulo 2^width is scaled up to modulo q.
-  constexpr void decode(int width, PolyTo to, int polynomials = 1) {
-    for (int i = 0; i < polynomials; ++i) {
-      scripts_.decoder.add(job_, {byte(width), false, false, to});
-      scripts_.merge.add(job_, DECODED);
-    }
+  constexpr void decode_secret(int width, PolyTo to, int polynomials = 1) {
+    decode(width, to, IS_SECRET, polynomials);
+  }
+  constexpr void decode_public(int width, PolyTo to, int polynomials = 1) {
+    decode(width, to, to == AS_FACTOR ? IS_FACTOR : 0, polynomials);
   }
 
   // The inner product of the next factors with the next secret, or else with the last one again.
@@ -69,6 +71,14 @@ class Assembler : public ByteSteps {
   }
 
  private:
+  // Only a masked core is told the role.
+  constexpr void decode(int width, PolyTo to, Ways role, int polynomials) {
+    for (int i = 0; i < polynomials; ++i) {
+      scripts_.decoder.add(job_, {byte(width), false, false, byte(to | (MASKED ? role : 0))});
+      scripts_.merge.add(job_, DECODED);
+    }
+  }
+
   constexpr void pack(bool product, bool addend, bool inverts, int offset, int width, int to) {
     scripts_.rounder.add(job_, {product, addend, inverts, static_cast<std::uint16_t>(offset),
                                 byte(width), byte(to)});

@@ -18,21 +18,28 @@ struct Notifier {
   }
 };
 
+template <class Set>
+using ProgramOf = Program<OneSet<Set>, Scripts, Algorithms<Set>>;
+
+// Of the fields in keys, ciphertexts and messages.
+template <class Set>
+constexpr Widths WIDTHS_OF = widths(Set::Ring::BITS, Set::DU, Set::DV, 1);
+
 // LANES  coefficients a beat
 // TAPS   beats that the multiplier works on at once
-template <class Set, int LANES, int TAPS>
+template <class Set, int LANES, int TAPS, class Guard = Unguarded>
 class Core {
   static_assert(LANES == 2 || LANES == 4 || LANES == 8, "LANES must be 2, 4 or 8");
 
   using Ring = typename Set::Ring;
   using Beat = Coeffs<Ring, LANES>;
-  using Saber = Program<OneSet<Set>, Scripts, Algorithms<Set>>;
+  using Saber = ProgramOf<Set>;
   using Sampler = NoiseSampler<Ring, LANES, DistributionOf<typename Set::Noise>>;
   template <class Command, Script<Command> Scripts::* MEMBER>
   using Commands = typename Saber::template Commands<Command, MEMBER>;
 
   static constexpr int BEATS = Ring::N / LANES;
-  static constexpr Widths WIDTHS = widths(Ring::BITS, Set::DU, Set::DV, 1);
+  static constexpr Widths WIDTHS = WIDTHS_OF<Set>;
   // One block RAM, and as deep as LUT RAM is anyway.
   static constexpr int DEEP = 512;
   static constexpr int SHALLOW = 32;
@@ -45,9 +52,11 @@ class Core {
   };
 
  public:
-  void connect(Stream<AxisBeat>& request, Stream<AxisBeat>& response, Stream<Word>& entropy) {
+  // The ports are as for BytePath.
+  template <class... Ports>
+  void connect(Ports&... ports) {
     KEMFORGE_DATAFLOW;
-    bytes.connect(request, response, entropy);
+    bytes.connect(ports...);
     bytes.fork_payload_to();
     bytes.move_to(to_decode, key_stored);
     bytes.squeeze_to(no_more, coins);
@@ -55,13 +64,13 @@ class Core {
     connect_all(decodes, samples, sources, multiplications, roundings);
     run(notifier, key_stored, bytes.stored);
 
-    run(decoder, decodes.commands, to_decode, decoded, bytes.unreduced);
-    run(sampler, samples.commands, coins, no_message, sampled);
+    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, to_decode, decoded, bytes.unreduced);
+    bytes.guard.plug(At<Joint::SAMPLER>{}, sampler, samples.commands, coins, no_message, sampled);
     run(merge, sources.commands, merged, decoded, sampled);
     run(poly_switch, merged, factors, secret, addends);
     multiplier.connect(multiplications.commands, factors, secret, products);
-    run(rounder, roundings.commands, products, addends, rounded);
-    run(packer, rounded, packed);
+    bytes.guard.plug(At<Joint::ADDER>{}, rounder, roundings.commands, products, addends, rounded);
+    bytes.guard.plug(At<Joint::ENCODER>{}, packer, rounded, packed);
     run(packer_switch, packed, bytes.encoded_results, bytes.encoded_to_hash);
 
     run(never_more, no_more);
@@ -70,7 +79,7 @@ class Core {
   }
 
  private:
-  BytePath<Saber, Depths> bytes;
+  BytePath<Saber, Depths, Guard> bytes;
 
   Commands<DecodeCommand, &Scripts::decoder> decodes;
   Commands<NoiseCommand, &Scripts::sampler> samples;

@@ -14,7 +14,7 @@ class Core {
   using Ring = typename Plain::Ring;
   using Program = kemforge::saber::ProgramOf<Set<Protections, Plain>>;
   static constexpr Widths WIDTHS = kemforge::saber::WIDTHS_OF<Plain>;
-  using Links = PolyLinks<Ring, LANES, WIDTHS>;
+  using Links = saber::Links<Ring, LANES, WIDTHS>;
   template <int INDEX>
   using Half = kemforge::saber::Core<Set<Protections, Plain>, LANES, TAPS, Guard<INDEX, Links>>;
 

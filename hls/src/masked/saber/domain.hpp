@@ -15,6 +15,11 @@ using kemforge::saber::Rounding;
 template <class Protections, class Plain>
 struct Set : Plain {};
 
+template <class Ring, int LANES, Widths WIDTHS>
+struct Links : PolyLinks<Ring, LANES, WIDTHS> {
+  static constexpr bool SELECTS_FOR_MOVER = true;
+};
+
 // A constant is added to a secret in one domain only. The 1 that turns an inverted addend into its
 // negative is no such constant: each share needs it.
 struct OffsetRemover {
@@ -33,9 +38,8 @@ class Guard : public PolyDomain<INDEX, Links> {
  public:
   using Base::plug;
 
-  template <class Task, class... Streams>
-  void plug(At<Joint::ADDER> /*joint*/, Task& rounder, Stream<Rounding>& commands,
-            Streams&... streams) {
+  template <class Task, class Commands, class... Streams>
+  void plug(At<Joint::ADDER> /*joint*/, Task& rounder, Commands& commands, Streams&... streams) {
     KEMFORGE_DATAFLOW;
     run(editor, commands, roundings);
     run(rounder, roundings, streams...);

@@ -1,0 +1,2 @@
+# Each domain is the unmasked core's wiring, with its 18 DSP blocks.
+source [file dirname [info script]]/../../saber/compact.tcl
