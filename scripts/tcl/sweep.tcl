@@ -5,6 +5,9 @@ namespace eval ::sweep {
     variable points 0
     # How many scopes have been opened. A body during which none opens is a point.
     variable scopes 0
+    variable own_file [file normalize [info script]]
+    # The file and first line of each body that is running, by its frame. Tcl does not keep these.
+    variable bodies {}
 }
 
 proc sweep {args} {
@@ -48,15 +51,28 @@ proc point {args} {
 proc ::sweep::scope {labels body} {
     variable scopes
     variable points
+    variable bodies
     set number [incr scopes]
-    set place [expr {[info frame] - 2}]
-    report $place [list open_scope {*}$labels]
+    set caller [expr {[info frame] - 2}]
+    lassign [place_of $caller] file line
+    set lines_before [expr {[lines [dict get [info frame $caller] cmd]] - [lines $body]}]
+    set first [expr {$line + max($lines_before, 0)}]
+    set outer $bodies
+    dict set bodies [expr {$caller + 3}] [list $file $first]
+
+    emit $file $line open_scope {*}$labels
     foreach {name value} $labels {
         uplevel 2 [list set $name $value]
     }
     set code [catch {uplevel 2 $body} message options]
+    set bodies $outer
+    if {$code == 1} {
+        set offset 1
+        regexp {.*"uplevel" body line (\d+)} [dict get $options -errorinfo] -> offset
+        emit $file [expr {$first + $offset - 1}] fail $message
+    }
     set is_point [expr {$code == 0 && $scopes == $number}]
-    report $place [list close_scope $is_point]
+    emit $file $line close_scope $is_point
     if {$code == 1 || $code == 2} {
         return -options $options $message
     }
@@ -64,11 +80,40 @@ proc ::sweep::scope {labels body} {
     return [expr {$code != 3}]
 }
 
+# The file and line of the innermost command of the user's, from this frame outwards.
+proc ::sweep::place_of {level} {
+    variable own_file
+    variable bodies
+    for {} {$level > 0} {incr level -1} {
+        set frame [info frame $level]
+        if {[dict exists $bodies $level]} {
+            lassign [dict get $bodies $level] file first
+            return [list $file [expr {$first + [dict get $frame line] - 1}]]
+        }
+        if {[dict exists $frame file] && [dict get $frame file] ne $own_file} {
+            return [list [dict get $frame file] [dict get $frame line]]
+        }
+    }
+}
+
+proc unknown {args} {
+    emit {*}[::sweep::place_of [expr {[info frame] - 1}]] {*}$args
+}
+
+proc ::sweep::lines {text} {
+    regexp -all {\n} $text
+}
+
 proc ::sweep::allow {count} {
     variable most_points
     if {$count > $most_points} {
         error "a sweep may have at most $most_points points"
     }
+}
+
+# Scripts for Vitis end with it, but here it would drop the points that follow without a word.
+proc exit {args} {
+    error "the sweep ended early: take out `exit`"
 }
 
 set directives $parameters(directives)

@@ -141,10 +141,10 @@ def sweep(
         results = run.results()
     report = output.write_results(chosen, results, folder)
     counts = Counter(result.status.value for result in results)
+    _show_failures(results)
     if not json:
         if counts[Status.OK]:
             print_table(summary_table(results))
-        _show_failures(results)
         tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
         say(f"{len(results):,} points: {tally}. Measured now: {run.measured if run else 0:,}.")
         say(f"Report: {report}")

@@ -10,8 +10,12 @@ proc report {level words} {
             break
         }
     }
+    emit [dict get $frame file] [dict get $frame line] {*}$words
+}
+
+proc emit {args} {
     set line directive
-    foreach word [list [dict get $frame file] [dict get $frame line] {*}$words] {
+    foreach word $args {
         append line : [binary encode hex [encoding convertto utf-8 $word]]
     }
     puts "\n$line"

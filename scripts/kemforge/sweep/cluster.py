@@ -1,7 +1,6 @@
 """Dask: points go to processes on this machine, or to the workers of a scheduler."""
 
 import logging
-import os
 import queue
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,6 +8,7 @@ from typing import Any
 
 import dask
 import psutil
+from dask.system import CPU_COUNT
 from distributed import Client, Future, LocalCluster
 from distributed.system import MEMORY_LIMIT
 
@@ -18,13 +18,12 @@ from kemforge.sweep.points import GIGABYTE, Result, Status
 from kemforge.sweep.store import Inputs, Record, fingerprint
 from kemforge.sweep.supervisor import Order, carry_out, stop_runners
 
-CONNECT_SECONDS = 10
 # For how long a cluster may be without workers. A batch system can take minutes to start one.
 WORKERLESS_SECONDS = 600
 # What a point is expected to need, which decides how many run side by side.
 CORE_BYTES, KERNEL_BYTES = 4 * GIGABYTE, GIGABYTE
 _USABLE_MEMORY = 0.9
-_LOOK_SECONDS = 2
+_LOOK_SECONDS, _FETCH_SECONDS = 2, 10
 
 
 def local_shares(jobs: int | None, limit: int | None, has_cores: bool) -> tuple[int, int]:
@@ -38,8 +37,7 @@ def local_shares(jobs: int | None, limit: int | None, has_cores: bool) -> tuple[
     if jobs and not limit:
         return jobs, memory
     room = memory // (limit or (CORE_BYTES if has_cores else KERNEL_BYTES))
-    processors = min(len(os.sched_getaffinity(0)), dask.system.CPU_COUNT)
-    return max(1, min(jobs or processors, room)), memory
+    return max(1, min(jobs or CPU_COUNT, room)), memory
 
 
 @contextmanager
@@ -70,7 +68,7 @@ def local_client(jobs: int, memory: int) -> Iterator[Client]:
 def remote_client(address: str) -> Iterator[Client]:
     with _quiet_dask():
         try:
-            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = Client(address, set_as_default=False)
         except ValueError as error:
             raise InputError(
                 f"{address!r} is no address such as tcp://HOST:8786: {error}"
@@ -142,7 +140,7 @@ def distribute(
         future = _next_ended(client, ended)
         try:
             # Its worker may have died since, and then it is computed again.
-            record = future.result(timeout=CONNECT_SECONDS)
+            record = future.result(timeout=_FETCH_SECONDS)
         except TimeoutError:
             future.add_done_callback(ended.put)
             continue

@@ -22,7 +22,7 @@ from kemforge.core.reference import reference_name
 from kemforge.core.sets import ML_KEM, SETS
 from kemforge.errors import InputError, KemforgeError, ToolError
 from kemforge.kernels.build import build_kernel
-from kemforge.kernels.check import check_kernel
+from kemforge.kernels.check import WrongAnswerError, check_kernel
 from kemforge.kernels.description import KernelDescription, load_kernel
 from kemforge.sim.rtl import RtlSimulator
 from kemforge.sim.simulator import Traffic
@@ -99,8 +99,8 @@ def measure(point: Point, inputs: Inputs) -> Result:
         status, reason = error.args
     except MemoryError:
         status, reason = Status.OUT_OF_MEMORY, "the system refused it more memory"
-    except Exception:
-        status, reason = Status.ERROR, traceback.format_exc(limit=-3)
+    except Exception as error:
+        status, reason = Status.ERROR, f"{error!r}\n{traceback.format_exc(limit=-3)}"
     reason = _renamed(reason, names)[:_LONGEST_REASON]
     return Result(point, status, figures, reason, round(time.monotonic() - start, 2))
 
@@ -116,6 +116,8 @@ def _renamed(text: str, names: dict[str, str]) -> str:
 def _failing_as(status: Status) -> Iterator[None]:
     try:
         yield
+    except WrongAnswerError as error:
+        raise _PointError(Status.WRONG, str(error)) from None
     except KemforgeError as error:
         # A model that cannot run has not shown the design to be wrong.
         is_models = status is Status.WRONG and isinstance(error, InputError)

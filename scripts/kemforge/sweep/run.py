@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from kemforge.sweep.points import Point, Result, Status, Sweep
 from kemforge.sweep.store import Inputs, Limits, Record, Store, fingerprint, key_of
+from kemforge.vendor.programs import VITIS
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -129,6 +130,8 @@ class SweepRun:
         if not self._client and options.scheduler:
             self._client = stack.enter_context(cluster.remote_client(options.scheduler))
         elif not self._client:
+            if any(point.backend == "vitis" for point in due.values()):
+                VITIS.command()  # If it is missing, one error says so, and not each point.
             has_cores = any(point.is_core for point in self._points)
             jobs, memory = cluster.local_shares(options.jobs, self._limits.memory, has_cores)
             self._client = stack.enter_context(cluster.local_client(jobs, memory))

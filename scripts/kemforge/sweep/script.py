@@ -109,7 +109,7 @@ class _Reader:
             self._change(directives=(*self._scopes[-1].directives, command))
             return
         with _placed(command):
-            if command.name in ("open_scope", "close_scope"):
+            if command.name in ("open_scope", "close_scope", "fail"):
                 getattr(self, command.name)(*command.words)
             elif command.name in _USAGE:
                 self._folder = Path(command.source.file).parent
@@ -135,6 +135,9 @@ class _Reader:
                 raise InputError(f"two points have the same group and labels: {point.name!r}")
             self._names.add(point.name)
             self.sweep.points.append(point)
+
+    def fail(self, message: str) -> None:
+        raise InputError(message)
 
     def describe_sweep(self, format: str = "", title: str = "") -> None:
         if format != str(FORMAT):
