@@ -118,9 +118,9 @@ def _run(verilog: Sequence[Path], top: str, family: str, quick: bool = False) ->
     return run_yosys(verilog, commands, description, [small_library()] if quick else [])
 
 
-def mapped_netlist(verilog: Sequence[Path], top: str, family: str = TIMED_FAMILY) -> Json:
+def mapped_netlist(verilog: Sequence[Path], top: str, family: str, quick: bool = False) -> Json:
     """Yosys's JSON of the very netlist whose area `synthesize` gives."""
-    return read_json(_run(verilog, top, family))
+    return read_json(_run(verilog, top, family, quick))
 
 
 def read_json(folder: Path) -> Json:
