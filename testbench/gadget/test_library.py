@@ -45,7 +45,9 @@ class Case:
         assert [self._joined(x) for x in results] == [self.model(*x) for x in operands]
 
     def _beat(self, a, b, carry, bits, rng):
-        shares = [boolean_shares(x, n, rng, self.shares) for x, n in ((a, bits), (b, bits), (carry, 1))]
+        shares = [
+            boolean_shares(x, n, rng, self.shares) for x, n in ((a, bits), (b, bits), (carry, 1))
+        ]
         if self.takes_residues:
             shares[0] = arithmetic_shares(a, self.q, rng, self.shares)
         return pack([pack(x, [bits, bits, 1]) for x in zip(*shares, strict=True)], 2 * bits + 1)
@@ -77,7 +79,10 @@ def with_any_shares(shares):
 
 
 def conversions(q):
-    return [Case("a2b", q, same, takes_residues=True), Case("b2a", q, lambda a, *_: a % q, modulo=q)]
+    return [
+        Case("a2b", q, same, takes_residues=True),
+        Case("b2a", q, lambda a, *_: a % q, modulo=q),
+    ]
 
 
 SHIFT = Case("shift", 2**13, lambda a, *_: a >> 6, takes_residues=True, modulo=2**7)
@@ -114,6 +119,7 @@ def test_a_residue_is_within_2_to_the_minus_12_of_uniform(q):
 
 PRELUDE = """#include "gadget/convert.hpp"
 #include "gadget/declassify.hpp"
+#include "gadget/refresh.hpp"
 using namespace kemforge;
 using namespace kemforge::gadget;
 SecretBits<8> x, y;
@@ -127,7 +133,7 @@ REFUSED = {
     "return Gadget::share(x, 0);": "protected member",
     "return Linear::share(x, 0);": "private member",
     "return BooleanRefresh<8>::share(x, 0);": "protected member",
-    "return Declassifier::open(x, true);": "private member",
+    "return Declassifier::open(x, true, [](auto a, auto) { return a; });": "private member",
     "return x;": "no viable conversion",
     "return x ? 1 : 0;": "not contextually convertible",
     "return x == y;": "invalid operands",

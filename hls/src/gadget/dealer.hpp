@@ -53,8 +53,9 @@ class Dealer {
     const std::int64_t carried = LOW == 0 ? 0 : (fraction % power_of_two(LOW)) * Ring::Q >> LOW;
     constexpr bool SPARSE = signed_digits(Ring::Q) <= 3;
     const std::int64_t high = fraction >> LOW;
-    const UInt<W - LOW + Ring::BITS> product =
-        SPARSE ? (high * Ring::Q) + carried : dsp_multiply(high, Ring::Q, carried);
+    using Product = UInt<W - LOW + Ring::BITS>;
+    const Product product = SPARSE ? Product{(high * Ring::Q) + carried}
+                                   : registered<Product>(dsp_multiply(high, Ring::Q, carried));
     return registered(product) >> (W - LOW);
   }
 

@@ -11,16 +11,18 @@ namespace kemforge {
 namespace gadget {
 
 enum class Because : std::uint8_t {
-  IT_LEAVES_THE_CORE,  // A word of the response, at the output port.
-  IT_CAME_IN_PUBLIC,   // An ek or a ciphertext, or what follows from those alone.
-  IT_IS_PUBLISHED,     // Made from secrets, but part of the ek or the ciphertext that is sent.
+  IT_LEAVES_THE_CORE,   // A word of the response, at the output port.
+  IT_CAME_IN_PUBLIC,    // An ek or a ciphertext, or what follows from those alone.
+  IT_IS_PUBLISHED,      // Made from secrets, but part of the ek or the ciphertext that is sent.
+  IT_TELLS_OF_A_FAULT,  // A check on one share, which passes whatever that share is.
 };
 
 class Declassifier : Gadget {
   template <class T, int N>
   friend T declassify(const Boolean<T, N>& secret, Because reason, bool when);
   template <class Ring, int N>
-  friend Coeff<Ring> declassify(const Arithmetic<Coeff<Ring>, N>& secret, Because reason, bool when);
+  friend Coeff<Ring> declassify(const Arithmetic<Coeff<Ring>, N>& secret, Because reason,
+                                bool when);
 
   template <class Secret, class Join>
   static auto open(const Secret& secret, bool when, Join join) {

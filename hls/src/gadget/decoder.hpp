@@ -3,7 +3,7 @@
 #include "codec/decoder.hpp"
 #include "gadget/convert.hpp"
 #include "gadget/declassify.hpp"
-#include "protect/tee.hpp"
+#include "route/script.hpp"
 
 namespace kemforge {
 namespace gadget {
@@ -96,14 +96,14 @@ class Decoder {
                SharedFifo<Arithmetic<Routed<Beat>>>& out, Stream<bool>& unreduced,
                Stream<UInt<RANDOM_BITS>>& masks) {
     KEMFORGE_DATAFLOW;
-    run(tee, commands, copies[0], copies[1]);
+    run(copier, commands, copies[0], copies[1]);
     run(cutters[0], copies[0], in[Domain<0>{}], cut[Domain<0>{}]);
     run(cutters[1], copies[1], in[Domain<1>{}], cut[Domain<1>{}]);
     run(converter, cut, out, unreduced, masks);
   }
 
  private:
-  protect::Tee<DecodeCommand> tee;
+  Broadcast copier;
   Vec<Cutter<LANES, WIDTHS, Ring::N / LANES>, FIRST_ORDER> cutters;
   Converter converter;
 
