@@ -10,7 +10,7 @@ from kyber_py.polynomials.polynomials import PolynomialRing
 
 from kemforge.core.sets import find_set
 from kemforge.leakage.correlation import Guesses
-from kemforge.leakage.ring import Ring, facts_of
+from kemforge.leakage.ring import Ring
 from kemforge.leakage.rows import assess_kernel
 from kemforge.leakage.ttest import THRESHOLD
 from kemforge.protect import Protections
@@ -54,7 +54,7 @@ def test_a_protection_withstands_the_attack_only_with_its_masks(protect):
 
 @given(seed=st.integers(0, 2**32))
 def test_the_attackers_ntt_is_that_of_fips_203(seed):
-    ring, other = Ring.of(facts_of(find_set("ml-kem-768"))), PolynomialRing()
+    ring, other = Ring.of(find_set("ml-kem-768").facts), PolynomialRing()
     ciphertext = np.random.default_rng(seed).integers(0, 256, (1, ring.ciphertext_bytes), "u1")
     expected = other.decode(ciphertext.tobytes()[:320], 10).decompress(10).to_ntt().coeffs
     for each in (ring, replace(ring, cofactor=257)):

@@ -21,16 +21,19 @@ from kemforge.cli.options import (
 )
 from kemforge.cli.output import json_text, print_table, say
 from kemforge.core.profiles import DEFAULT_PROFILE
+from kemforge.core.protocol import Op, require_operation
 from kemforge.core.sets import CoreSet, permitted_set
 from kemforge.errors import InputError
 
 if TYPE_CHECKING:
+    from kemforge.leakage.lockstep import Experiment
     from kemforge.leakage.targets import Target
 
 EXAMPLES = examples(
     "leakage ml-kem-768",
     "leakage rlwe-256 --research --kernel --attack --traces 6000 --task multiplier",
     "leakage ml-kem-768 --protect blind,shuffle --noise 4 --export traces",
+    "leakage ml-kem-512 --protect masked --traces 10000 --vary ciphertext",
     "leakage --measured traces",
 )
 RESULT_FORMAT = 1
@@ -41,6 +44,11 @@ _MOST_NOISE = 4000
 class Power(StrEnum):
     DISTANCE = "distance"
     WEIGHT = "weight"
+
+
+class Vary(StrEnum):
+    SECRET = "secret"
+    CIPHERTEXT = "ciphertext"
 
 
 def _option(*names: str, **settings: Any) -> Any:
@@ -73,6 +81,16 @@ def leakage(
     masks_off: Annotated[
         bool, _option("--masks-off", help="A control: every mask is zero. It needs --research.")
     ] = False,
+    vary: Annotated[
+        Vary,
+        _option(case_sensitive=False, help="Fixed or random secrets; valid or changed ciphertexts."),
+    ] = Vary.SECRET,
+    kept: Annotated[
+        bool, _option("--kept", help="Trace LOAD_DK and DECAPS_KEPT, and not DECAPS.")
+    ] = False,
+    plant_leak: Annotated[
+        bool, _option("--plant-leak", help="A control: one flip-flop joins two shares of a bit.")
+    ] = False,
     traces: Annotated[
         int | None, _option(metavar="N", show_default="2000", help="How many, in all.")
     ] = None,
@@ -100,9 +118,9 @@ def leakage(
     from kemforge.leakage.attack import require_attackable
     from kemforge.leakage.batches import LEAST_TRACES, MOST_TRACES
     from kemforge.leakage.files import TraceFolder
-    from kemforge.leakage.ring import facts_of
+    from kemforge.leakage.lockstep import LockstepBench
     from kemforge.leakage.simulation import Bench, Setup
-    from kemforge.leakage.study import SIMULATED, study_folder, study_simulation
+    from kemforge.leakage.study import SIMULATED, study_folder, study_in_lockstep, study_simulation
     from kemforge.leakage.targets import ring_of
     from kemforge.sim.instrumented.meter import PowerModel
 
@@ -114,7 +132,8 @@ def leakage(
         raise InputError(f"--traces must be from {LEAST_TRACES} to {MOST_TRACES:,}")
     if not (math.isfinite(setup.noise) and 0 <= setup.noise <= _MOST_NOISE):
         raise InputError(f"--noise must be from 0 to {_MOST_NOISE:,}")
-    if measured and (settings or kernel or masks_off or export or own):
+    of_decapsulations = vary != Vary.SECRET or kept or plant_leak
+    if measured and (settings or kernel or masks_off or export or own or of_decapsulations):
         raise InputError("--measured takes no option of a simulation, such as --traces or --noise")
     if not set_name and (attack or not measured):
         raise InputError("name a SET, such as ml-kem-768; only a t-test of --measured needs none")
@@ -129,13 +148,22 @@ def leakage(
     core_set = None
     if set_name and not alone:
         core_set = _core_set(permitted_set(set_name, research, protect, own), research, masks_off)
+    if of_decapsulations and (attack or kernel or alone):
+        raise InputError("--vary, --kept and --plant-leak are for the t-test of a whole core")
+    masked = bool(core_set and core_set.protections.masked)
+    if plant_leak and not masked:
+        raise InputError("--plant-leak needs --protect masked")
     ring = None
     if core_set and attack:
-        ring = require_attackable(ring_of(facts_of(core_set), core_set.protections))
+        ring = require_attackable(ring_of(core_set.facts, core_set.protections))
     if measured:
         folder = TraceFolder(measured, setup.window)
         out.mkdir(parents=True, exist_ok=True)
         report = study_folder(folder, ring, out)
+    elif core_set and (of_decapsulations or masked) and not (attack or kernel):
+        out.mkdir(parents=True, exist_ok=True)
+        experiment = _experiment(core_set, profile, vary, kept, plant_leak, setup.seed)
+        report = study_in_lockstep(LockstepBench(experiment, setup), out, export, masked)
     else:
         out.mkdir(parents=True, exist_ok=True)
         if alone:
@@ -180,15 +208,26 @@ def _core_set(core_set: CoreSet, research: bool, masks_off: bool) -> CoreSet:
     return core_set.protected(replace(core_set.protections, masks_off=True), research)
 
 
+def _experiment(
+    core_set: CoreSet, profile: str, vary: Vary, kept: bool, plant_leak: bool, seed: int
+) -> "Experiment":
+    from kemforge.core.build import build_core
+    from kemforge.leakage.decapsulations import Decapsulations, Varied
+
+    op = Op.DECAPS_KEPT if kept else Op.DECAPS
+    require_operation(core_set.schemes[0], op)
+    return Decapsulations(build_core(core_set, profile), op, Varied(vary), seed, plant_leak)
+
+
 def _target(core_set: CoreSet, profile: str, kernel: bool) -> "Target":
     from kemforge.core.build import build_core
-    from kemforge.leakage.ring import Ring, facts_of
+    from kemforge.leakage.ring import Ring
     from kemforge.leakage.targets import Decapsulation, Decryption
     from kemforge.protect.kernel import build_kernel
 
     if not kernel:
         return Decapsulation(build_core(core_set, profile))
-    facts = facts_of(core_set)
+    facts = core_set.facts
     ring = Ring.of(facts)
     if not (ring and ring.has_ntt and core_set.schemes[0].facts):
         raise InputError("--kernel is for the RLWE and MLWE sets that have an NTT")

@@ -1,7 +1,10 @@
 """Traces pass from their source to an analysis a few at a time, so that memory stays bounded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +16,8 @@ FIXED, RANDOM = 0, 1
 LEAST_TRACES, MOST_TRACES = 100, 100_000_000
 MOST_SAMPLES = 1 << 22  # In one trace, over all of its channels.
 _BATCH_SAMPLES, _BATCH_TRACES = 1 << 23, 128
+_RANGE = np.iinfo(np.int16)
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,28 @@ class Batch:
 
     traces: Samples
     labels: Bytes
+
+
+def as_samples(numbers: NDArray[Any]) -> Samples:
+    """As a 16-bit oscilloscope would round and clip them."""
+    return np.asarray(numbers.round().clip(_RANGE.min, _RANGE.max), np.int16)
+
+
+def in_parallel(
+    simulate: Callable[[Part], Batch],
+    parts: Iterable[Part],
+    workers: int,
+    start: Callable[[], None] | None = None,
+) -> Iterator[Batch]:
+    """In order, and only a little ahead of their use. Each thread first calls `start`."""
+    pending: deque[Future[Batch]] = deque()
+    with ThreadPoolExecutor(workers, initializer=start) as pool:
+        for part in parts:
+            pending.append(pool.submit(simulate, part))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def batch_ranges(traces: int, samples: int) -> Iterator[range]:

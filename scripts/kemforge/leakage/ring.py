@@ -7,19 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kemforge.core.sets import CoreSet
 from kemforge.leakage.batches import Bytes
 from kemforge.params import SetFacts
-from kemforge.params.facts import read_facts
-from kemforge.params.settings import PARAMS
 
 Numbers = NDArray[np.int64]
 _TAGS = 16
-
-
-def facts_of(core_set: CoreSet) -> SetFacts:
-    scheme = core_set.schemes[0]
-    return scheme.facts or read_facts(PARAMS, scheme.name)
 
 
 def pack(values: Numbers, width: int) -> Bytes:

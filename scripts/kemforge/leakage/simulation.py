@@ -2,22 +2,28 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import numpy as np
 
 from kemforge.errors import InputError
-from kemforge.leakage.batches import FIXED, MOST_SAMPLES, Batch, Bytes, Samples, batch_ranges
+from kemforge.leakage.batches import (
+    FIXED,
+    MOST_SAMPLES,
+    Batch,
+    Bytes,
+    Samples,
+    as_samples,
+    batch_ranges,
+    in_parallel,
+)
 from kemforge.leakage.targets import Target, random_bytes
 from kemforge.sim.instrumented import Machine, Signal
 from kemforge.sim.instrumented.meter import Channel, Meter, PowerModel
 
 WHOLE = "(whole)"
-_RANGE = np.iinfo(np.int16)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Bench:
     def __init__(self, target: Target, setup: Setup, workers: int | None = None) -> None:
         self.target, self.setup = target, setup
         self._workers = workers or len(os.sched_getaffinity(0))
-        self.tasks = _chosen(target.model.tasks, setup.tasks)
+        self.tasks = chosen_tasks(target.model.tasks, setup.tasks)
         rng = np.random.default_rng([setup.seed, 0])
         self.secret = target.draw_secrets(rng, 1)
         self._public = random_bytes(rng, 1, target.public_bytes)
@@ -48,10 +54,7 @@ class Bench:
         self._length = pilot.run(target.patience)
         target.check(pilot)
         self.durations = {self._length}
-        window = setup.window or range(self._length)
-        self.window = range(window.start, min(window.stop, self._length))
-        if not self.window:
-            raise InputError(f"the window is empty: the operation takes {self._length:,} cycles")
+        self.window = window_of(setup, self._length)
 
     def signals_of(self, *tasks: str) -> list[Signal]:
         return [signal for signal in self.target.model.signals if signal.task in tasks]
@@ -102,14 +105,7 @@ class Bench:
                 self._record(own.machine, own.meter, job.spans, trace)
             return Batch(_finished(traces, job, rng), labels)
 
-        pending: deque[Future[Batch]] = deque()
-        with ThreadPoolExecutor(self._workers, initializer=start) as pool:
-            for part in parts:
-                pending.append(pool.submit(simulate, part))
-                if len(pending) > self._workers:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+        return in_parallel(simulate, parts, self._workers, start)
 
     def _draw(
         self, job: "_Job", rng: np.random.Generator, count: int
@@ -151,17 +147,23 @@ class _Job:
 
 
 def _finished(traces: Samples, job: _Job, rng: np.random.Generator) -> Samples:
-    """With the sum and the noise, as a 16-bit oscilloscope would round and clip them."""
+    """With the sum and the noise."""
     if job.summed:
-        whole = traces.sum(axis=2, dtype=np.int32, keepdims=True).clip(max=_RANGE.max)
-        traces = np.concatenate([traces, whole.astype(np.int16)], axis=2)
+        whole = traces.sum(axis=2, dtype=np.int32, keepdims=True)
+        traces = np.concatenate([traces, as_samples(whole)], axis=2)
     for trace in traces if job.noise else ():
-        noisy = trace + job.noise * rng.standard_normal(trace.shape, np.float32)
-        trace[:] = noisy.round().clip(_RANGE.min, _RANGE.max)
+        trace[:] = as_samples(trace + job.noise * rng.standard_normal(trace.shape, np.float32))
     return traces
 
 
-def _chosen(tasks: Sequence[str], parts: Sequence[str]) -> list[str]:
+def window_of(setup: Setup, cycles: int) -> range:
+    window = setup.window or range(cycles)
+    if window.start >= cycles:
+        raise InputError(f"the window is empty: the operation takes {cycles:,} cycles")
+    return range(window.start, min(window.stop, cycles))
+
+
+def chosen_tasks(tasks: Sequence[str], parts: Sequence[str]) -> list[str]:
     def matches(task: str, part: str) -> bool:
         return fnmatchcase(task.lower(), f"*{part.strip().lower().replace('[', '[[]')}*")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from scalib.metrics import Ttest
 from kemforge.errors import InputError
 from kemforge.leakage.batches import Batch, cut_at
 from kemforge.leakage.simulation import WHOLE, Bench
+
+if TYPE_CHECKING:
+    from kemforge.leakage.lockstep import LockstepBench
 
 THRESHOLD = 4.5
 ORDERS = (1, 2)
@@ -56,7 +60,7 @@ class TTest:
     def findings(self) -> list[Finding]:
         """By order, and the greatest first."""
         found = [
-            Finding(name, order, float(t.max()), self.times[t.argmax()], int(sum(t > THRESHOLD)))
+            Finding(name, order, float(t.max()), self.times[t.argmax()], int(np.sum(t > THRESHOLD)))
             for order, by_time in zip(ORDERS, self.confirmed, strict=True)
             for name, t in zip(self.channels, by_time.T, strict=True)
         ]
@@ -85,13 +89,25 @@ def t_test(
     return TTest(t.reshape(2, len(ORDERS), len(times), len(channels)), channels, times, traces)
 
 
+def t_from_powers(sums: Floats, traces: int) -> Floats:
+    """The same t, by order. `sums` ends with the class and the power, from the first to the fourth,
+    and each class has so many traces."""
+    mean, m2, m3, m4 = np.moveaxis(sums, -1, 0) / traces
+    variance = (m2 - mean**2).clip(min=0)
+    fourth = m4 - mean * (4 * m3 - mean * (6 * m2 - 3 * mean**2))
+    moments = (mean, variance), (variance, (fourth - variance**2).clip(min=0))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = [(x[..., 0] - x[..., 1]) / np.sqrt(spread.sum(-1) / traces) for x, spread in moments]
+    return np.asarray(np.nan_to_num(t).clip(-GREATEST_T, GREATEST_T))
+
+
 def t_test_of(bench: Bench, batches: Iterable[Batch] | None = None) -> TTest:
     """`batches` are those of the bench's `fixed_against_random`."""
     batches = bench.fixed_against_random() if batches is None else batches
     return t_test(batches, bench.setup.traces, [*bench.tasks, WHOLE], bench.window)
 
 
-def with_registers(bench: Bench, findings: Sequence[Finding]) -> list[Finding]:
+def with_registers(bench: "Bench | LockstepBench", findings: Sequence[Finding]) -> list[Finding]:
     """Names, for each task that leaks, the signal that leaks most by itself in that cycle.
 
     None may do so: two shares, say, leak at second order only in their sum.
@@ -103,7 +119,10 @@ def with_registers(bench: Bench, findings: Sequence[Finding]) -> list[Finding]:
     cycles = sorted({leak.time for leak in leaks})
     enough = bench.setup.traces * (_CLOSE_UP_T / min(leak.t for leak in leaks)) ** 2
     traces = min(bench.setup.traces, max(_LEAST_CLOSE_UPS, int(enough)))
-    close = t_test(bench.close_up(signals, cycles), traces, [*map(str, signals)], cycles)
+    if isinstance(bench, Bench):
+        close = t_test(bench.close_up(signals, cycles), traces, [*map(str, signals)], cycles)
+    else:
+        close = bench.close_up(signals, cycles, traces)
 
     def named(leak: Finding) -> Finding:
         t = close.confirmed[ORDERS.index(leak.order), cycles.index(leak.time)]
