@@ -43,7 +43,7 @@ class Linear : Gadget {
   }
 
   template <class Like, Sharing SHARING, class T, int N>
-  static const T& part(Like /*like*/, const Shares<SHARING, T, N>& secret, int index) {
+  static const auto& part(Like /*like*/, const Shares<SHARING, T, N>& secret, int index) {
     static_assert(std::is_same<Like, Shares<SHARING, bool, N>>::value,
                   "the secrets are not shared in the same way");
     return share(secret, index);
