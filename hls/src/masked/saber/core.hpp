@@ -26,13 +26,12 @@ class Core {
     KEMFORGE_DATAFLOW;
     first.connect(links);
     second.connect(links);
-    bytes.connect(links, request, response, entropy, no_more);
+    bytes.connect(links, request, response, entropy, links.more.stream());
     bytes.collect(links, collector);
     bytes.schedule(links);
     bytes.seed(collector.comparator.seeds, collector.selector.seeds, sampler.seeds, decoder.seeds,
                compressor.seeds);
     links.connect(sampler, decoder, compressor, bytes.unreduced);
-    run(never_more, no_more);
   }
 
  private:
@@ -47,9 +46,6 @@ class Core {
       sampler;
   Supplied<Protections, gadget::Decoder<Ring, LANES, WIDTHS>, DECODER, CYCLES_A_SECRET_BEAT> decoder;
   Supplied<Protections, gadget::Compressor<Ring, LANES, WIDTHS>, COMPRESSOR> compressor;
-  Silent<bool> never_more;
-
-  Fifo<bool, 0> no_more;
 };
 
 }  // namespace saber

@@ -18,6 +18,8 @@ struct Set : Plain {};
 template <class Ring, int LANES, Widths WIDTHS>
 struct Links : PolyLinks<Ring, LANES, WIDTHS> {
   static constexpr bool SELECTS_FOR_MOVER = true;
+
+  FromBoth<bool> more;
 };
 
 // A constant is added to a secret in one domain only. The 1 that turns an inverted addend into its
@@ -37,6 +39,14 @@ class Guard : public PolyDomain<INDEX, Links> {
 
  public:
   using Base::plug;
+
+  template <class Network>
+  void plug_network(At<Joint::SPONGE> joint, Network& sponge, Stream<HashCommand>& commands,
+                    Stream<Word>& message, Stream<bool>& more, Stream<Routed<Word>>& digest) {
+    KEMFORGE_DATAFLOW;
+    Base::plug_network(joint, sponge, commands, message, more, digest);
+    this->links->more.give(Base::domain(), more);
+  }
 
   template <class Task, class Commands, class... Streams>
   void plug(At<Joint::ADDER> /*joint*/, Task& rounder, Commands& commands, Streams&... streams) {
