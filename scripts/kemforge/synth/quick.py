@@ -20,9 +20,9 @@ _MAP_LUT_RAMS = (
 
 def quick_commands(verilog: Sequence[Path], synth_xilinx: str, top: str) -> list[str]:
     """The same passes, with only the cells and maps that are needed. It takes the bridge's Verilog,
-    which has no primitives and marks each block RAM."""
+    which has no primitives and marks each block memory."""
     begin = [f"read_verilog -lib -specify {SMALL_LIBRARY}", f"hierarchy -check -top {top}"]
-    if any('ram_style = "block"' in file.read_text() for file in verilog):
+    if any('_style = "block"' in file.read_text() for file in verilog):
         return [*begin, f"{synth_xilinx} -run prepare:"]
     before, after = (f"{synth_xilinx} -run {part}" for part in ("prepare:map_memory", "map_ffram:"))
     return [*begin, before, *_MAP_LUT_RAMS, after]
