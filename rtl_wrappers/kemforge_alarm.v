@@ -9,7 +9,7 @@ module kemforge_alarm (
     input wire in_request,
     input wire owes,
 
-    input wire [8:0] operation_and_flag,
+    input wire [9:0] operation_and_flags,
     input wire       s_valid,
     input wire       s_ready,
     input wire       m_valid,
@@ -25,12 +25,13 @@ module kemforge_alarm (
 
     output reg fault
 );
-  localparam TIMER_BITS = 2;  // Set for each engine by `kemforge build`, as are the next three.
+  localparam TIMER_BITS = 2;  // Set for each engine by `kemforge build`, as are the next four.
   localparam KEYGEN_WORDS = 8;
   localparam ENCAPS_WORDS = 4;
   localparam SEED_WORDS = 0;
+  localparam MASKED = 0;
   localparam ENCRYPT_WORDS = 4;
-  localparam DEBT_BITS = $clog2(32 * (KEYGEN_WORDS + ENCAPS_WORDS));
+  localparam DEBT_BITS = $clog2(32 * (KEYGEN_WORDS + ENCAPS_WORDS + SEED_WORDS));
   localparam [2:0] FAULT = 3'd5;
 
   // The engine has found a fault.
@@ -39,34 +40,39 @@ module kemforge_alarm (
 
   always @(posedge clk) in_response <= !rst && (response_passes ? !response_last : in_response);
 
-  // A beat has changed while it waited in the guard, before the engine could sign it.
-  reg waited, parity, former_parity, compares;
+  // A beat has changed while it waited in the guard, before the engine could sign it. A request
+  // with shares of a key is left out, or their parities would meet here.
+  reg has_shares, waited, parity, former_parity, compares;
+  wire watches = request_valid && !has_shares;
   wire altered = compares && parity != former_parity;
 
   always @(posedge clk) begin
-    waited <= !rst && request_valid && !request_ready;
-    compares <= !rst && waited && request_valid;
-    parity <= !rst && request_valid && ^request_data;
+    has_shares <= MASKED != 0 && !rst && (opens ? operation_and_flags[9] : has_shares);
+    waited <= !rst && watches && !request_ready;
+    compares <= !rst && waited && watches;
+    parity <= !rst && watches && ^request_data;
     former_parity <= !rst && parity;
   end
 
   // The words of entropy that the open requests may still wait for. A malformed one takes fewer,
   // which can only put an alarm off.
-  reg [DEBT_BITS-1:0] asked, debt;
-  wire draws_coins = operation_and_flag[8];
+  reg [DEBT_BITS-1:0] coins, seed, debt;
+  wire [7:0] operation = operation_and_flags[7:0];
+  wire decrypts = operation == 8'd3 || operation == 8'd8 || operation == 8'd11;
+  wire draws_seed = MASKED != 0 ? operation != 8'd0 && operation != 8'd9 : decrypts;
   wire repays = rand_ready && debt != 0;
 
   always @(posedge clk) begin
-    asked <= 0;
-    if (opens)
-      case (operation_and_flag[7:0])
-        8'd1, 8'd6: if (draws_coins) asked <= KEYGEN_WORDS;
-        8'd2, 8'd7: if (draws_coins) asked <= ENCAPS_WORDS;
-        8'd10: if (draws_coins) asked <= ENCRYPT_WORDS;
-        8'd3, 8'd8, 8'd11: asked <= SEED_WORDS;
+    seed <= opens && draws_seed ? SEED_WORDS : 0;
+    coins <= 0;
+    if (opens && operation_and_flags[8])
+      case (operation)
+        8'd1, 8'd6: coins <= KEYGEN_WORDS;  // KEYGEN, KEYGEN_KEEP
+        8'd2, 8'd7: coins <= ENCAPS_WORDS;  // ENCAPS, ENCAPS_KEPT
+        8'd10: coins <= ENCRYPT_WORDS;
         default: ;
       endcase
-    debt <= rst || !owes ? 0 : debt + asked - {{DEBT_BITS - 1{1'b0}}, repays};
+    debt <= rst || !owes ? 0 : debt + seed + coins - {{DEBT_BITS - 1{1'b0}}, repays};
   end
 
   // The watchdog: the core has work, no beat moves, and it is not the host's turn.

@@ -33,7 +33,7 @@ module kemforge_core (
 
   kemforge_alarm alarm (
       .clk(aclk), .rst(engine_reset), .opens(opens), .in_request(in_request), .owes(owes),
-      .operation_and_flag(s_axis_tdata[8:0]), .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
+      .operation_and_flags(s_axis_tdata[9:0]), .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
       .m_valid(m_axis_tvalid), .rand_valid(s_rand_tvalid), .rand_ready(s_rand_tready),
       .request_data(request_data), .request_valid(request_valid), .request_ready(request_ready),
       .response_passes(response_valid && response_ready), .response_last(response_data[72]),

@@ -26,34 +26,41 @@ class Witness {
     void step(Stream<AxisBeat>& in, Stream<Testimony>& testimonies) {
       KEMFORGE_PIPELINE;
       const AxisBeat beat = in.read();
-      const UInt<32> header = beat.data;
       if (!in_packet_) {
-        follows_ = asks_for(header, DECAPS) || asks_for(header, DECAPS_KEPT);
-        words_left_ = CIPHERTEXT_WORDS + (bit(header, 0) == bit(+DECAPS, 0) ? DK_WORDS : 0);
+        words_left_ = payload_words(beat.data);
         signature_ = 0;
       }
+      const bool follows = words_left_ != 0;
       const bool whole = in_packet_ && words_left_ == 1;
-      if (in_packet_ && follows_) {
+      if (in_packet_ && follows) {
         signature_ = words_left_ <= CIPHERTEXT_WORDS ? signed_with(signature_, beat.data) : Word{0};
         --words_left_;
       }
-      if (follows_ && (whole || beat.last)) {
+      if (follows && (whole || beat.last)) {
         testimonies.write({signature_, whole});
-        follows_ = false;
       }
       in_packet_ = !beat.last;
     }
 
    private:
-    static bool asks_for(UInt<32> header, Operation operation) {
-      return Sets::layout(0).offers(operation) &&
-             header == Header{operation, 0, Sets::FIRST_ID, 0, 0}.word();
+    // Of a decapsulation, and otherwise 0.
+    static int payload_words(UInt<32> header) {
+      const auto is = [&](Operation operation, int flags) {
+        return Sets::layout(0).offers(operation) &&
+               header == Header{operation, flags, Sets::FIRST_ID, 0, 0}.word();
+      };
+      if (Sets::layout(0).masked && is(DECAPS, KEY_AS_SHARES)) {
+        return (2 * DK_WORDS) + CIPHERTEXT_WORDS;
+      }
+      if (is(DECAPS, 0)) {
+        return DK_WORDS + CIPHERTEXT_WORDS;
+      }
+      return is(DECAPS_KEPT, 0) ? CIPHERTEXT_WORDS : 0;
     }
 
     Word signature_ = 0;
-    UInt<bits_for(DK_WORDS + CIPHERTEXT_WORDS)> words_left_ = 0;
+    UInt<bits_for((2 * DK_WORDS) + CIPHERTEXT_WORDS)> words_left_ = 0;
     bool in_packet_ = false;
-    bool follows_ = false;
   };
 
   // Follows a Collector's commands, to tell the ciphertexts from its other expected words.

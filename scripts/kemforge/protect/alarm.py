@@ -8,6 +8,7 @@ _ML_KEM_DEGREE = 256
 # For each coefficient of a (k + 1) by (k + 1) matrix. A silence spans at most three operations,
 # and with a single butterfly each of those takes under a tenth of this.
 _PATIENT_CYCLES = 128
+_MASKED_SLOWDOWN = 4
 
 
 def watchdog_cycles(core_set: CoreSet) -> int:
@@ -15,7 +16,8 @@ def watchdog_cycles(core_set: CoreSet) -> int:
     scheme = core_set.schemes[0]
     parameters = core_set.parameters or {"n": _ML_KEM_DEGREE, "k": scheme.rank}
     n, k = (int(str(parameters[key])) for key in "nk")
-    return 1 << (_PATIENT_CYCLES * n * (k + 1) ** 2 - 1).bit_length()
+    slowdown = _MASKED_SLOWDOWN if core_set.protections.masked else 1
+    return 1 << (slowdown * _PATIENT_CYCLES * n * (k + 1) ** 2 - 1).bit_length()
 
 
 def alarm_settings(core_set: CoreSet) -> dict[str, int]:
@@ -28,4 +30,5 @@ def alarm_settings(core_set: CoreSet) -> dict[str, int]:
         "KEYGEN_WORDS": sizes["keygen_coins"] // BEAT_BYTES,
         "ENCAPS_WORDS": sizes["encaps_coins"] // BEAT_BYTES,
         "SEED_WORDS": SEED_BYTES // BEAT_BYTES * core_set.protections.draws_masks,
+        "MASKED": int(core_set.protections.masked),
     }
