@@ -1,5 +1,7 @@
 """What `crt` promises of a whole core, each beside the plain core, which must fail."""
 
+import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -16,6 +18,7 @@ from kemforge.faults.outcomes import Outcome
 from kemforge.faults.rig import Rig
 from kemforge.faults.subjects import Operation
 from kemforge.sim.instrumented import Machine, packet_beats
+from kemforge.synth.cores import synthesize_core
 
 pytestmark = [pytest.mark.campaign, pytest.mark.xdist_group("fault-cores")]
 
@@ -43,14 +46,47 @@ def test_the_outcome_of_the_comparison_cannot_be_flipped():
     assert set(checked) == {Outcome.HARMLESS, Outcome.ALARM}
 
 
-def test_a_fault_before_the_two_copies_part_can_undo_a_ciphertexts_damage():
+def aimed_flips(protect, damaged):
+    """Follows a ciphertext's first word, as it was sent or as it should be, and makes it the other
+    in each place that it reaches. Gives the outcomes by the place's task or FIFO."""
+    struck = subject(protect, Operation.REJECT)
+    rig = Rig(struck, 0, 0)
+    machine, sent = rig.machine, rig._jobs[0].sent.data[-struck.scheme.sizes["ciphertext"] :]
+    word = bytes([sent[0] ^ (not damaged)]) + sent[1:8]
+    places = {
+        machine._place(site, index) - machine._state: (site, index)
+        for site in sites_of(struck.model, [])
+        for index in range(site.words)
+    }
+    faults, before = [], set()
+    for cycle in range(rig.cycles):
+        now = {found.start() for found in re.finditer(re.escape(word), machine.save().state)}
+        for site, index in (places[at] for at in now - before if at in places):
+            faults.append(Fault(0, Effect.FLIP, (site,), cycle, index, 1))
+        before = now
+        machine.run(1)
+    outcomes = defaultdict(set)
+    for fault in faults:
+        outcomes[fault.signals[0].owner].add(rig.run(fault))
+    return outcomes
+
+
+def test_no_flip_mends_a_ciphertext_on_its_way_from_the_port():
+    plain, checked = (aimed_flips(protect, damaged=True) for protect in ("", "crt"))
+    mending = {place for place, outcomes in plain.items() if Outcome.ACCEPTED in outcomes}
+    assert {"bytes.front_end.receiver", "bytes.payload_to_hash", "bytes.expected"} <= mending
+    assert all(
+        Outcome.ALARM in checked[place] for place in {*mending, "bytes.guard.twin.to_expect"}
+    )
+    assert not any(Outcome.ACCEPTED in outcomes for outcomes in checked.values())
+
+
+def test_a_flip_in_the_reencryption_can_still_copy_a_ciphertexts_damage():
     """The limit that docs/threat-model.md states."""
-    crt = subject("crt", Operation.REJECT)
-    rig, fifo = Rig(crt, 0, 0), sites_of(crt.model, ["twin.to_expect"])
-    (words,) = (site for site in fifo if site.words > 1)
-    cycles = rig.busy_cycles({"": [site for site in fifo if site.words == 1]})[""]
-    faults = (Fault(0, Effect.FLIP, (words,), x, word, 1) for x in cycles for word in (0, 1))
-    assert Outcome.ACCEPTED in map(rig.run, faults)
+    outcomes = aimed_flips("crt", damaged=False)
+    copying = {place for place in outcomes if Outcome.ACCEPTED in outcomes[place]}
+    assert "bytes.encoded_results" in copying
+    assert not any("twin" in place for place in copying)
 
 
 def test_a_detected_fault_gives_the_header_alone_and_clears_the_key():
@@ -84,9 +120,10 @@ def test_a_core_that_differs_from_the_reference_is_not_judged(monkeypatch):
         Rig(subject("", Operation.DECAPS), 0, 0)
 
 
-def test_crt_detects_999_in_1000_of_the_faults_that_give_an_answer():
+def test_crt_detects_999_in_1000_of_the_effective_faults():
     total = measured("arithmetic, crt")
     assert total.total() >= 100_000
+    assert total[Outcome.HUNG] == 0 < total[Outcome.TIMED_OUT]
     assert total.of_class("detected") >= LEAST_COVERAGE * total.answered > 10_000
 
 
@@ -97,3 +134,12 @@ def test_no_fault_in_the_doubled_comparison_makes_an_acceptance(name):
     total = measured(name)
     assert total[Outcome.ALARM] > 0
     assert total[Outcome.ACCEPTED] == 0
+
+
+def test_synthesis_keeps_both_collectors_and_the_clock():
+    synthesis = synthesize_core(subject("crt", Operation.REJECT).core)
+    names = "bytes.collector", "bytes.guard.twin.second"
+    first, second = (synthesis.blocks[name].area for name in names)
+    assert first.flip_flops == second.flip_flops > 0
+    assert min(first.luts, second.luts) > 64
+    assert synthesis.delay_ns <= 3.3

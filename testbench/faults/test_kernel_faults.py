@@ -20,6 +20,7 @@ from kemforge.protect.kernel import build_kernel
 from kemforge.sim.instrumented import Kind
 from support.command import as_json, kemforge
 from support.sage_model import ask_sage
+from support.words import coefficients
 
 pytestmark = pytest.mark.xdist_group("fault-kernel")
 COMMAND = ("faults", KERNEL_SET, "--research", "--kernel", "--protect", "crt")
@@ -103,6 +104,18 @@ def test_the_faults_that_crt_detects_are_silent_without_it(crt):
     checked = run_campaign(crt, replace(ARITHMETIC, count=1000)).total
     assert checked.of_class("detected") > 150
     assert checked.of_class("wrong") <= 1
+
+
+def test_the_shadow_gets_the_same_nonzero_tags_for_any_key(crt):
+    def stored_key(seed, fifo, bits):
+        rig, (site,) = Rig(crt, seed, 0), sites_of(crt.model, [f"operands.{fifo}/words"])
+        rig._seek(200)
+        return coefficients([rig.machine.read(site, word) for word in range(8, 128)], 2, bits)
+
+    keys, tags = ([stored_key(x, *at) for x in (0, 1)] for at in (("s", 24), ("second_s", 11)))
+    assert keys[0] != keys[1]
+    assert tags[0] == tags[1] == [x % crt.kernel.protections.cofactor for x in keys[0]]
+    assert set(tags[0]) == set(range(1, 17))
 
 
 def test_a_sweep_flips_each_bit_in_each_busy_cycle(crt):

@@ -16,7 +16,7 @@ def test_the_page_grows_with_the_cache_and_names_what_is_missing(tmp_path, monke
         (cache_dir() / kind).mkdir(exist_ok=True)
         (cache / kind).symlink_to(cache_dir() / kind)
     monkeypatch.setenv("KEMFORGE_CACHE", str(cache))
-    names = "none", "crt", "arithmetic, plain", "codes", "likelihood_by_twiddle"
+    names = "none", "crt", "kernel, plain", "codes", "likelihood_by_twiddle"
     jobs = [job for job in measurements() if job.title in names]
     monkeypatch.setattr(report, "measurements", lambda: jobs)
     page = tmp_path / "reports" / "protections.md"
@@ -29,11 +29,11 @@ def test_the_page_grows_with_the_cache_and_names_what_is_missing(tmp_path, monke
     cycles = next(job for job in jobs if job.kind == Part.CYCLES).run()
     assert row("None")[2:] == ["2357", "1163", str(cycles), f"{cycles / 1178.5:.2f} met", *"???"]
     assert row("`crt`")[2].endswith(" met")
-    assert row("faults")[1] == "`arithmetic plain`"
+    assert row("faults")[1] == "`kernel plain`"
 
     report.write_report(tmp_path, [Part.FAULTS, Part.FIGURES])
     text = page.read_text()
-    assert row("arithmetic, plain")[1] == "2000"
+    assert row("kernel, plain")[1] == "2000"
     assert "ζ^71 is a multiple of q′" in text
     assert (page.parent / "protections" / "likelihood_by_twiddle.png").stat().st_size > 1000
     assert "| faults |" not in text

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -47,9 +47,10 @@ _MAKERS = [
 class Part(StrEnum):
     FIGURES = "figures"
     CYCLES = "cycles"
+    AREA = "area"
     FAULTS = "faults"
     LEAKAGE = "leakage"
-    AREA = "area"
+    CONTROLS = "controls"
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,14 @@ def measurements() -> list[Job]:
             for name, draw in FIGURES.items()
         ),
         *(job(Part.CYCLES, row, partial(_of_kernel, _cycles, row)) for row in ROWS),
+        *(job(Part.AREA, row, partial(_of_kernel, synthesize_kernel, row)) for row in ROWS),
         *(job(Part.FAULTS, claim.name, claim.measure) for claim in CLAIMS),
         *(job(Part.LEAKAGE, row, partial(_of_kernel, assess_kernel, row)) for row in ROWS),
-        *(job(Part.AREA, row, partial(_of_kernel, synthesize_kernel, row)) for row in ROWS),
+        *(
+            job(
+                Part.CONTROLS, row, partial(_of_kernel, assess_kernel, replace(row, masks_off=True))
+            )
+            for row in ROWS
+            if row.draws_masks
+        ),
     ]

@@ -24,8 +24,7 @@ _HEAD = """\
 # What the protections cost and buy
 
 `make protections` writes this page. Every figure comes from a simulation of the RTL or from Yosys
-for 7-series; nothing has run on a board. Read the [threat model](../docs/threat-model.md) with it.
-A `?` is not measured yet."""
+for 7-series; nothing has run on a board. Read the [threat model](../docs/threat-model.md) with it."""
 
 
 def _verdict(met: bool) -> str:
@@ -92,11 +91,31 @@ class Page:
             ],
         )
         yield self._every_row()
-        yield Table(
+        yield self._leakage()
+
+    def _leakage(self) -> Table:
+        rows = []
+        for row in ROWS:
+            found, control = (self._result(x, row) for x in (Part.LEAKAGE, Part.CONTROLS))
+            rows.append(
+                [
+                    *(f"`{row}`", _t_value(found.t_whole) if found else "?", *_attacked(found)),
+                    *(_attacked(control) if row.draws_masks else ["", ""]),
+                ]
+            )
+        return Table(
             "Leakage",
-            ["`--protect`", ">t, whole kernel", ">t, multiplier", ">Traces to the key"],
-            [[f"`{row}`", *_leakage(self._result(Part.LEAKAGE, row))] for row in ROWS],
-            [METHOD],
+            [
+                *("`--protect`", ">t, whole kernel", ">t, multiplier", ">Traces to the key"),
+                *(">Masks off: t, multiplier", ">Masks off: traces"),
+            ],
+            rows,
+            [
+                METHOD,
+                "Counts grow by √2, and another seed may move one by a step.",
+                "Every whole kernel fails, as its key arrives unmasked and its message leaves so.",
+                "`crt` alone draws no masks and hides nothing.",
+            ],
         )
 
     def _every_row(self) -> Table:
@@ -147,31 +166,37 @@ class Page:
             names[job.kind].append(f"`{job.title}`")
         if names:
             rows = [[part, "; ".join(titles)] for part, titles in names.items()]
-            yield Table("Not measured yet", ["Part", "Of"], rows)
+            yield Table("Not measured yet", ["Part", "Of"], rows, ["Above, each shows as `?`."])
 
 
 def _judged(name: str, tally: Tally) -> Iterator[str]:
     detected, hung, wrong = map(tally.of_class, ("detected", "hung", "wrong"))
-    if name.startswith("arithmetic") and detected:
-        caught, least = tally[Outcome.CAUGHT], bounds(detected, tally.answered)[0]
-        coverage, with_hangs = detected / tally.answered, detected / (tally.answered + hung)
-        doubt = "" if least >= LEAST_COVERAGE else ", though its interval reaches lower"
+    if name.startswith("arithmetic"):
+        effective = detected + hung + wrong
+        is_sure = bounds(detected, effective)[0] >= LEAST_COVERAGE
         yield (
-            f"*{name}*: the target of {LEAST_COVERAGE:.1%} is "
-            f"{_verdict(coverage >= LEAST_COVERAGE)}{doubt}. With hangs counted as undetected, "
-            f"it is {_verdict(with_hangs >= LEAST_COVERAGE)} at {with_hangs:.1%}. Of the faults "
-            f"that changed the message, it detected {share(caught, caught + wrong)}."
+            f"*{name}*: with hangs counted as undetected, the target of {LEAST_COVERAGE:.1%} is "
+            f"{_verdict(detected >= LEAST_COVERAGE * effective)} at {detected / effective:.3%}"
+            f"{'' if is_sure else ', and its interval reaches below the target'}. The watchdog "
+            f"found {tally[Outcome.TIMED_OUT]:,} of the detected."
+        )
+    elif caught := tally[Outcome.CAUGHT]:
+        yield (
+            f"*{name}*: a kernel has no watchdog, and its uniform operands hide no small error. Of "
+            f"the faults that changed the message, it detected {share(caught, caught + wrong)}."
         )
     elif name.startswith("comparison"):
         yield f"*{name}*: {tally[Outcome.ACCEPTED]:,} turned a rejection into an acceptance."
 
 
-def _leakage(found: Assessment | None) -> list[str]:
+def _t_value(t: float) -> str:
+    return f"{t:,.1f} {'**fails**' if t > THRESHOLD else 'passes'}"
+
+
+def _attacked(found: Assessment | None) -> list[str]:
+    """The multiplier's t, and the traces to the key."""
     if not found:
-        return ["?"] * 3
-    t_values = [
-        f"{t:,.1f} {'**fails**' if t > THRESHOLD else 'passes'}"
-        for t in (found.t_whole, found.t_multiplier)
-    ]
+        return ["?"] * 2
     unbroken = f"over {found.traces_tried:,} (rank 2^{found.key_rank_bits:.0f})"
-    return [*t_values, figure(found.traces_to_key) if found.traces_to_key else unbroken]
+    traces = figure(found.traces_to_key) if found.traces_to_key else unbroken
+    return [_t_value(found.t_multiplier), traces]
