@@ -72,10 +72,12 @@ template <class Protections, class Program, int NONCE = COLLECTOR>
 struct Collector {
   static constexpr int MAX_WORDS = Program::scripts().needs.collected_words;
 
+  protect::Tee<Seed> seed_tee;
   Sorter<typename Program::Sets, MAX_WORDS> sorter;
   Supplied<Protections, Comparator<Program::Sets::layout(0).ciphertext>, NONCE> comparator;
   Supplied<Protections, Selector<Program::scripts().needs.selects_for_mover>, NONCE + 1> selector;
 
+  Fifo<Seed, 0> seeds;
   SharedWords differences;
   Fifo<bool, 2> ends;
   SharedFifo<SecretBits<1>> outcomes;
@@ -89,6 +91,7 @@ struct Collector {
     KEMFORGE_DATAFLOW;
     run(sorter, commands, encoded, secrets, expected, unreduced, stored, differences, ends, picks,
         words, changes);
+    run(seed_tee, seeds, comparator.seeds, selector.seeds);
     comparator.run_on(differences, ends, outcomes);
     selector.run_on(picks, words, changes, outcomes, verdicts, results, selected);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/barrier.hpp"
 #include "base/counter.hpp"
 #include "base/ram.hpp"
 #include "base/rom.hpp"
@@ -35,8 +36,10 @@ class Splitter : gadget::Gadget {
       first_share_.write(key_word_.value(), word);
     } else {
       const Word first = part_ == SECOND_SHARE ? first_share_.read(key_word_.value()) : Word{0};
+      // Gated apart, or a glitch would show a coin.
+      const Word mask_if_sent = barrier(words_left_ <= drawn_words_ ? Word{0} : mask);
       Boolean<Word> shares;
-      share(shares, 0) = words_left_ <= drawn_words_ ? word : Word{word ^ mask};
+      share(shares, 0) = word ^ mask_if_sent;
       share(shares, 1) = first ^ mask;
       out.write(shares);
     }

@@ -15,10 +15,11 @@
 namespace kemforge {
 namespace protect {
 
-// Where the core has feed-forward transforms, the Decryptor gets a butterfly for each lane.
+// Where the core has feed-forward transforms, the Decryptor gets a butterfly for each lane. A share
+// cannot be decoded alone, so in a masked core no number of its coefficients makes a symbol.
 template <class Protections, class Shape>
 using PlanFor = Plan<Protections, typename Shape::Ring, Shape::MAX_RANK, Shape::Sets::SYMBOL_BITS,
-                     Shape::Sets::REPEATS, Shape::LANES,
+                     Shape::MASKED ? 0 : Shape::Sets::REPEATS, Shape::LANES,
                      Shape::BUTTERFLIES != 0 ? Shape::BUTTERFLIES
                                              : std::min(+Shape::LANES, Shape::Ring::N / 32)>;
 
@@ -82,43 +83,18 @@ class DecryptionGuard : public SeededGuard {
   Fifo<Beat, 1> message;
 };
 
+// The checks of `crt` that work on a share as well as on a whole secret.
 template <class Protections, class Shape>
-class FaultGuard : public DecryptionGuard<Protections, Shape> {
+class AuditGuard : public DecryptionGuard<Protections, Shape> {
   using Inner = DecryptionGuard<Protections, Shape>;
-  using Beat = typename Shape::Beat;
-  using Encodable = typename module::Adder<Shape>::Encodable;
-  static constexpr Layout WORDS = Shape::Sets::layout(0);
 
  public:
   using Inner::plug;
 
-  template <class FrontEnd>
-  void open(FrontEnd& front_end, Stream<AxisBeat>& request, Stream<AxisBeat>& response,
-            Stream<Word>& entropy, JobStreams& front) {
-    KEMFORGE_DATAFLOW;
-    twin.witness.open(request);
-    Inner::open(front_end, twin.witness.request, quarantine.in, entropy, front);
-    quarantine.connect(response, this->faults, audit.faults, twin.verdict_faults,
-                       twin.result_faults, twin.witness.faults);
-  }
-
   template <class... Streams>
   void plug(At<Joint::BROADCAST> /*joint*/, Broadcast& broadcast, Streams&... streams) {
     KEMFORGE_DATAFLOW;
-    run(broadcast, streams..., audit.script.jobs, twin.script.jobs);
-  }
-
-  template <class Task, class In, class Sponge, class Secrets, class Expected, class... Others>
-  void plug(At<Joint::MOVER_SWITCH> /*joint*/, Task& mover_switch, In& in, Sponge& sponge,
-            Secrets& secrets, Expected& /*which the twin fills*/, Others&... others) {
-    KEMFORGE_DATAFLOW;
-    run(mover_switch, in, sponge, secrets, twin.to_expect, others...);
-  }
-
-  template <class Task, class... Streams>
-  void plug(At<Joint::COLLECTOR> /*joint*/, Task& collector, Streams&... streams) {
-    KEMFORGE_DATAFLOW;
-    twin.connect(collector, streams...);
+    run(broadcast, streams..., audit.script.jobs);
   }
 
   template <class Task, class In, class Errors, class Other>
@@ -148,10 +124,49 @@ class FaultGuard : public DecryptionGuard<Protections, Shape> {
     audit.connect(products, inverted, out);
   }
 
- private:
+ protected:
   Audit<Shape> audit;
+};
+
+template <class Protections, class Shape>
+class FaultGuard : public AuditGuard<Protections, Shape> {
+  using Inner = AuditGuard<Protections, Shape>;
+
+ public:
+  using Inner::plug;
+
+  template <class FrontEnd>
+  void open(FrontEnd& front_end, Stream<AxisBeat>& request, Stream<AxisBeat>& response,
+            Stream<Word>& entropy, JobStreams& front) {
+    KEMFORGE_DATAFLOW;
+    twin.witness.open(request);
+    Inner::open(front_end, twin.witness.request, quarantine.in, entropy, front);
+    quarantine.connect(response, this->faults, this->audit.faults, twin.verdict_faults,
+                       twin.result_faults, twin.witness.faults);
+  }
+
+  template <class... Streams>
+  void plug(At<Joint::BROADCAST> /*joint*/, Broadcast& broadcast, Streams&... streams) {
+    KEMFORGE_DATAFLOW;
+    run(broadcast, streams..., this->audit.script.jobs, twin.script.jobs);
+  }
+
+  template <class Task, class In, class Sponge, class Secrets, class Expected, class... Others>
+  void plug(At<Joint::MOVER_SWITCH> /*joint*/, Task& mover_switch, In& in, Sponge& sponge,
+            Secrets& secrets, Expected& /*which the twin fills*/, Others&... others) {
+    KEMFORGE_DATAFLOW;
+    run(mover_switch, in, sponge, secrets, twin.to_expect, others...);
+  }
+
+  template <class Task, class... Streams>
+  void plug(At<Joint::COLLECTOR> /*joint*/, Task& collector, Streams&... streams) {
+    KEMFORGE_DATAFLOW;
+    twin.connect(collector, streams...);
+  }
+
+ private:
   Twin<module::ProgramOf<Shape>, module::Depths<Shape>::EXPECTED> twin;
-  Quarantine<std::max({WORDS.dk, WORDS.ciphertext + WORDS.secret, INFO_WORDS})> quarantine;
+  QuarantineFor<typename Shape::Sets> quarantine;
 };
 
 template <class Protections, class Shape>

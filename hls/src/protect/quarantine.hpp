@@ -2,6 +2,8 @@
 // Every check reports before the values that it checked move on, so no faulty result can leave.
 #pragma once
 
+#include <algorithm>
+
 #include "base/task.hpp"
 #include "kem/protocol.hpp"
 
@@ -91,6 +93,10 @@ class Quarantine {
   Fifo<Result, 1 + MOST_WORDS> held;
   Fifo<bool, 2> whole;
 };
+
+template <class Sets>
+using QuarantineFor = Quarantine<std::max(
+    {Sets::layout(0).dk, Sets::layout(0).ciphertext + Sets::layout(0).secret, INFO_WORDS})>;
 
 }  // namespace protect
 }  // namespace kemforge

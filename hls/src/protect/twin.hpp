@@ -39,32 +39,32 @@ struct Comparer {
   }
 };
 
+template <class T>
+struct Inlet {
+  Duplicator<T> duplicator;
+  Fifo<T, 2> original;
+  Fifo<T, 2> copy;
+
+  void connect(Stream<T>& in) {
+    KEMFORGE_DATAFLOW;
+    run(duplicator, in, original, copy);
+  }
+};
+
+template <class T>
+struct Outlet {
+  Comparer<T> comparer;
+  Fifo<T, 2> original;
+  Fifo<T, 2> copy;
+
+  void connect(Stream<T>& out, Stream<bool>& faults) {
+    KEMFORGE_DATAFLOW;
+    run(comparer, original, copy, out, faults);
+  }
+};
+
 template <class Program, int EXPECTED_WORDS>
 class Twin {
-  template <class T>
-  struct Inlet {
-    Duplicator<T> duplicator;
-    Fifo<T, 2> original;
-    Fifo<T, 2> copy;
-
-    void connect(Stream<T>& in) {
-      KEMFORGE_DATAFLOW;
-      run(duplicator, in, original, copy);
-    }
-  };
-
-  template <class T>
-  struct Outlet {
-    Comparer<T> comparer;
-    Fifo<T, 2> original;
-    Fifo<T, 2> copy;
-
-    void connect(Stream<T>& out, Stream<bool>& faults) {
-      KEMFORGE_DATAFLOW;
-      run(comparer, original, copy, out, faults);
-    }
-  };
-
  public:
   // Runs `first` and the second Collector. `expected` is filled from `to_expect`.
   void connect(CollectorFor<Program>& first, Stream<Collect>& commands, Stream<Word>& encoded_in,

@@ -5,7 +5,8 @@
 #include "gadget/decoder.hpp"
 #include "gadget/sampler.hpp"
 #include "masked/byte_gadgets.hpp"
-#include "masked/module/domain.hpp"
+#include "masked/module/checks.hpp"
+#include "masked/module/protected_domain.hpp"
 #include "masked/module/publishers.hpp"
 
 namespace kemforge {
@@ -17,7 +18,7 @@ class Core {
   using Ring = typename Shape::Ring;
   using Program = kemforge::module::ProgramOf<Shape>;
   template <int INDEX>
-  using Half = kemforge::module::Core<Shape, Guard<INDEX, Shape>, MatrixEnds<Shape>>;
+  using Half = kemforge::module::Core<Shape, DomainGuard<INDEX, Protections, Shape>, MatrixEnds<Shape>>;
   template <class Gadget, int NONCE>
   using WithMasks = Supplied<Protections, Gadget, NONCE>;
 
@@ -28,11 +29,11 @@ class Core {
     KEMFORGE_DATAFLOW;
     first.connect(links);
     second.connect(links);
-    bytes.connect(links, request, response, entropy, matrix.more);
-    bytes.collect(links, collector);
-    bytes.schedule(links, matrix.jobs(), computed_t.jobs);
-    bytes.seed(collector.comparator.seeds, collector.selector.seeds, sampler.seeds, decoder.seeds,
-               compressor.seeds, zeros.seeds);
+    checks.connect(links, bytes, request, response, entropy, matrix.more);
+    checks.schedule(links, bytes, matrix.jobs(), computed_t.jobs);
+    links.decryptor_seeds.connect();
+    bytes.seed(checks.collector.seeds, sampler.seeds, decoder.seeds, compressor.seeds, zeros.seeds,
+               links.decryptor_seeds.seeds);
     connect_matrix();
 
     sampler.connect(links.noises.stream(), links.coins.fifo, links.message.fifo,
@@ -58,10 +59,10 @@ class Core {
 
   Half<0> first;
   Half<1> second;
-  Links<Shape> links;
+  ProtectedLinks<Protections, Shape> links;
 
   ByteGadgets<Protections, Program> bytes;
-  Collector<Protections, Program> collector;
+  Checks<Protections, Program> checks;
   WithMasks<gadget::Sampler<Ring, LANES, Shape::NOISE_WIDTHS>, SAMPLER> sampler;
   WithMasks<gadget::Decoder<Ring, LANES, Shape::DECODED_WIDTHS>, DECODER> decoder;
   WithMasks<gadget::Compressor<Ring, LANES, Shape::ENCODED_WIDTHS, Shape::Sets::REPEATS>,

@@ -57,11 +57,13 @@ struct MatrixEnds {
   Stream<JobKind>& jobs() { return ignored_jobs; }
 };
 
-template <int INDEX, class Shape, class AllLinks = Links<Shape>, class Inner = Unguarded>
+template <int INDEX, class Shape, class AllLinks, class Inner>
 class Guard : public ByteDomain<INDEX, AllLinks, Inner> {
   using Base = ByteDomain<INDEX, AllLinks, Inner>;
   using Beat = typename Shape::Beat;
   using Fields = typename AllLinks::Fields;
+
+ protected:
   using Base::domain;
   using Base::links;
 
