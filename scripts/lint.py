@@ -36,6 +36,7 @@ PROTECTED_TOPS = {
     "protect/top.cpp": ("mlwe-768", "blind,shift,shuffle,redundant,crt"),
     "protect/kernel.cpp": ("rlwe-256", "shuffle=lfsr,split"),
     "protect/lwe/top.cpp": ("frodokem-640", "blind,shuffle,split"),
+    "masked/saber/top.cpp": ("saber", "masked"),
 }
 # Benches and proofs watch signals and leave ports open as they please.
 BENCH_WAIVERS = ("UNUSEDSIGNAL", "UNUSEDPARAM", "DECLFILENAME", "PROCASSINIT", "GENUNNAMED")
