@@ -85,11 +85,12 @@ class Pages:
         areas = [_area_row(each.core, each.synthesis) for each in benchmarks if each.synthesis]
         ultrascale = self._survey.of_kind(ULTRASCALE).items()
         mapped = [[title, *area_cells(each.area)] for title, each in ultrascale]
-        return _page(
+        return page_text(
             "# Measured figures",
             _WRITTEN_BY,
             _METHOD,
             f"Every operation's latency and throughput, area by task, and timelines: {links}.",
+            "The ML-KEM front, and the thesis's studies repeated: [studies](studies/README.md).",
             *(_comparison(scheme, benchmarks) for scheme in compared),
             tables.encapsulation_table(benchmarks),
             f"## About the comparisons\n\n{legend}",
@@ -127,7 +128,7 @@ class Pages:
             if core.set.name == FEATURED:
                 parts += [f"## The timelines of {core.title}", *self._draw(core)]
         legend = '"One every" is the cycles between back-to-back responses. ~ marks an estimate.'
-        return _page(f"# The {profile} profile", _WRITTEN_BY, legend, *parts)
+        return page_text(f"# The {profile} profile", _WRITTEN_BY, legend, *parts)
 
     def _draw(self, core: Core) -> list[str]:
         """The Markdown of its pictures, which are drawn once."""
@@ -166,7 +167,7 @@ def _routing_table(routings: Mapping[str, Routing]) -> Table:
     return Table("Placed and routed for ECP5", columns, rows, ["Xing and Li reach 88 MHz."])
 
 
-def _page(*parts: str | Table) -> str:
+def page_text(*parts: str | Table) -> str:
     """Empty tables are left out."""
     texts = (
         f"## {part.title}\n\n{part.markdown()}" if isinstance(part, Table) else part

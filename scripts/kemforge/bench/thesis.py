@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kemforge.bench.cycles import Cycles
+from kemforge.bench.thesis_figures import ACCELERATORS
 from kemforge.core.protocol import Op
 from kemforge.core.variants import CPA, HYBRID
 from kemforge.synth.xilinx import Synthesis, estimated_mhz, estimated_vivado_luts
@@ -33,23 +34,13 @@ class ThesisRow:
         return (Op.ENCRYPT, Op.DECRYPT) if self.form == CPA else (Op.ENCAPS, Op.DECAPS)
 
 
-THESIS_ROWS = (
-    ThesisRow("lwe-640", CPA, (698, 219), 5_360, 17, "compact"),
-    ThesisRow("lwe-976", CPA, (1493, 340), 5_943, 18, "compact"),
-    ThesisRow("lwe-1344", CPA, (2574, 457), 4_960, 18, "compact"),
-    ThesisRow("rlwe-256", CPA, (15.1, 9.0), 5_616, 6, "compact"),
-    ThesisRow("rlwe-1024", CPA, (59, 35), 12_301, 6, "compact"),
-    ThesisRow("mlwe-512", CPA, (25, 14), 8_584, 9, "compact"),
-    ThesisRow("mlwe-768", CPA, (29, 16), 12_383, 16, "compact"),
-    ThesisRow("mlwe-1024", CPA, (32, 17), 16_803, 25, "compact"),
-    ThesisRow("lwe-640", HYBRID, (2972, 3234), 39_077, 5, "fast"),
-    ThesisRow("lwe-976", HYBRID, (6317, 6698), 41_100, 14, "fast"),
-    ThesisRow("lwe-1344", HYBRID, (11606, 12130), 37_342, 6, "fast"),
-    ThesisRow("rlwe-1024", HYBRID, (137, 187), 42_062, 9, "compact"),
-    ThesisRow("mlwe-512", HYBRID, (60, 70), 34_206, 11, "compact"),
-    ThesisRow("mlwe-768", HYBRID, (88, 100), 34_145, 11, "compact"),
-    ThesisRow("mlwe-1024", HYBRID, (116, 129), 33_707, 11, "compact"),
-)
+def _fastest_row(base: str, form: str) -> ThesisRow:
+    fastest = ACCELERATORS[base, form][-1]
+    profile = "fast" if base.startswith("lwe") and form == HYBRID else "compact"
+    return ThesisRow(base, form, fastest.microseconds, fastest.luts, fastest.dsps, profile)
+
+
+THESIS_ROWS = tuple(_fastest_row(*key) for key in ACCELERATORS)
 
 
 def rows_for(set_name: str) -> list[ThesisRow]:

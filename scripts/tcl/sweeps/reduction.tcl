@@ -1,5 +1,5 @@
 # A sum of products modulo q by each method of reduction, reduced once or at every term (Zijlstra's
-# thesis, Table 4.1 and Figures 4.3 and 4.4).
+# thesis, Table 4.1 and Figures 4.3 and 4.4). A point's run is 16 sums, back to back.
 describe_sweep -format 1 -title "Methods of reduction"
 set_kernel kernels/dot_product.toml
 set_synthesis flat

@@ -7,20 +7,20 @@ set_synthesis flat
 
 proc multiplier {q method unroll} {
     set_parameter MODULUS $q
-    set_parameter REDUCTION [string toupper $method]
+    set_parameter REDUCTION [string map {MASK TABLES} [string toupper $method]]
     set_parameter UNROLL $unroll
     shape_schoolbook $unroll
 }
 
+# 5 ns is the target of the cores, and of the second group.
 set_group clocks
-sweep unroll {1 2 4} period {2 4 6 8} {
+sweep unroll {1 2 4} period {2 4 5 6 8} {
     multiplier 7681 barrett $unroll
     create_clock -period $period
 }
 
 # Modulo a power of two every method is a mask.
 set_group moduli
-sweep {q method} {4096 tables 7681 solinas 7681 barrett} unroll {1 2} {
+sweep {q method} {4096 mask 7681 solinas 7681 barrett} unroll {1 2} {
     multiplier $q $method $unroll
-    create_clock -period 4
 }

@@ -75,7 +75,9 @@ def chart_of(group: Group) -> Chart:
         sets = []
     peers = [mark for name in sets for mark in _peers(name, f", {name}" * (len(sets) > 1))]
     as_vivado = bool(peers) and any(point.backend == "open" for point in points)
-    return Chart(group, [_mark(group, each, as_vivado) for each in group.measured], peers, as_vivado)
+    return Chart(
+        group, [_mark(group, each, as_vivado) for each in group.measured], peers, as_vivado
+    )
 
 
 def _mark(group: Group, measured: Measured, as_vivado: bool) -> Mark:

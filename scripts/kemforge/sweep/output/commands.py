@@ -38,7 +38,8 @@ def build_command(result: Result, stem: Path) -> str:
     subject = f"{stem}.toml" if point.set_keys else point.set or point.kernel
     words = ["kemforge", "build", _operand(subject), "--profile", _operand(f"{stem}.tcl")]
     if point.is_core and point.kernel:
-        words += ["--kernel", _operand(point.kernel)]
+        task = f"{point.replaces}=" if point.replaces else ""
+        words += ["--replace", task + point.kernel]
     if point.protect:
         words += ["--protect", point.protect]
     if result.figures and result.figures.research:

@@ -8,7 +8,7 @@ from kemforge.errors import InputError, KemforgeError
 from kemforge.sweep.output.commands import build_command, design_files
 from kemforge.sweep.output.files import OutputFolder
 from kemforge.sweep.output.groups import Group, Measured, groups_of
-from kemforge.sweep.output.tables import describe
+from kemforge.sweep.output.tables import describe, one_line
 from kemforge.sweep.points import Result, Sweep
 from kemforge.synth.parts import Part, find_part
 
@@ -65,7 +65,7 @@ def write_winners(
             resource, share = part.scarcest(winner.figures.area)
             figures += f"; {share:.0%} of the part's {resource}"
         heading = f"{goal}{place}: {group.caption(winner.point)}"
-        comment = _comment(f"{heading}, from the sweep {sweep.name}.") + _comment(f"{figures}.")
+        comment = _comment(f"{heading}, from the sweep {sweep.name}") + _comment(figures)
         for name, text in design_files(winner.point, stem).items():
             files[str(name)] = (comment + text).encode()
         lines += [heading, f"  {figures}", f"  {build_command(winner.result, out / stem)}"]
@@ -79,7 +79,7 @@ def write_winners(
 
 def _comment(text: str) -> str:
     """One line in Tcl and in TOML. It ends in a full stop, so no backslash can continue it."""
-    return "# " + "".join(each if each.isprintable() else " " for each in text) + "\n"
+    return f"# {one_line(text)}.\n"
 
 
 def _why_none(group: Group, part: Part | None) -> str:

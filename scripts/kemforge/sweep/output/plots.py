@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
-from textwrap import shorten
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kemforge.cache import cached_folder, digest
 from kemforge.sweep.output.charts import RESOURCES, TOTAL, Chart
+from kemforge.sweep.output.tables import one_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,6 +19,18 @@ BLUE, ORANGE, GREY = "#1f6fb5", "#c9500a", "#8d99ab"
 _SUFFIXES = (".svg", ".pdf")
 _MOST_NAMED_POINTS = 12
 _WIDE_RANGE = 8  # From this ratio of its ends, an axis is logarithmic.
+# Where a name may stand, to the right of its mark and above it, from the best side on.
+_SIDES = {
+    BLUE: ((-1, -1), (0, -1), (1, 1), (1, -1), (-1, 1)),
+    ORANGE: ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1)),
+}
+
+
+class Name(NamedTuple):
+    panel: "Axes"
+    place: tuple[float, float]
+    text: str
+    colour: str
 
 
 def new_figure(width: float, height: float) -> "Figure":
@@ -41,10 +53,9 @@ def picture(figure: "Figure", suffix: str) -> bytes:
 
 
 def plain(text: str, width: int = 100) -> str:
-    """One short line without the control characters that XML forbids, and without formulas."""
-    line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
-    cut = shorten(line, width, placeholder="…") if " " in line[:width] else line[:width]
-    return cut.replace("$", r"\$")
+    """One short line, in which Matplotlib sees no formula."""
+    line = one_line(text)
+    return (line if len(line) <= width else f"{line[:width]}…").replace("$", r"\$")
 
 
 def style_axes(panel: "Axes", x: str, y: str, log_x: bool = False, log_y: bool = False) -> None:
@@ -68,8 +79,8 @@ def is_wide(values: Sequence[float]) -> bool:
     return 0 < _WIDE_RANGE * min(values) <= max(values)
 
 
-def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str]) -> None:
-    """`names` are written beside our points on the front, if there are few."""
+def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str]) -> list[Name]:
+    """Of `names`, those on the front are returned with the peers', for `write_names`."""
     ours = [(getattr(each, resource), each.times[TOTAL]) for each in chart.ours]
     front = chart.front(resource)
     peers = {
@@ -91,11 +102,37 @@ def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str])
     if not is_wide(ys):
         panel.set_ylim(0, 1.12 * max(ys))
     named = {ours[index]: names[index] for index in front if len(front) <= _MOST_NAMED_POINTS}
-    texts = [*((*pair, BLUE) for pair in named.items())]
-    texts += [(place, name, ORANGE) for name, place in peers.items()]
-    for place, text, colour in texts:
-        note = panel.annotate(plain(text, 30), place, (5, 5), textcoords="offset points", size=8)
-        note.set(color=colour, in_layout=False)
+    return [
+        *(Name(panel, place, name, ORANGE) for name, place in peers.items()),
+        *(Name(panel, place, name, BLUE) for place, name in named.items()),
+    ]
+
+
+def write_names(figure: "Figure", names: Sequence[Name]) -> None:
+    """Each on the first side of its mark that has room. Below a front, there always is some."""
+    from matplotlib.transforms import Bbox
+
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    centres = (name.panel.transData.transform(name.place) for name in names)
+    taken = [Bbox([centre - 4, centre + 4]) for centre in centres]
+    for panel, place, text, colour in names:
+        for right, up in _SIDES[colour]:
+            note = panel.annotate(
+                *(plain(text, 30), place, (5 * right, 5 * up)),
+                textcoords="offset points",
+                horizontalalignment=("center", "left", "right")[right],
+                verticalalignment=("center", "bottom", "top")[up],
+                size=8.5,
+                color=colour,
+            )
+            box = note.get_window_extent()
+            if all(panel.bbox.contains(*corner) for corner in box.corners()) and not any(
+                box.overlaps(other) for other in taken
+            ):
+                taken.append(box)
+                break
+            note.remove()
 
 
 def front_plots(chart: Chart, title: str) -> dict[str, bytes]:
@@ -111,18 +148,24 @@ def front_plots(chart: Chart, title: str) -> dict[str, bytes]:
         figure = new_figure(12, 4.4)
         figure.suptitle(heading)
         panels = figure.subplots(1, len(RESOURCES))
+        texts = []
         for panel, resource in zip(panels, RESOURCES, strict=True):
-            draw_front(panel, chart, resource, names)
+            texts += draw_front(panel, chart, resource, names)
+        for panel in panels[1:]:
+            panel.set_ylabel("")
         keys = {
             label: handle
             for panel in panels
             for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
         }
         captions = [
-            f"{each}, named by {plain('/'.join(labels), 60)}" if "front" in each and labels else each
+            f"{each}, named by {plain('/'.join(labels), 60)}"
+            if "front" in each and labels
+            else each
             for each in keys
         ]
         figure.legend(keys.values(), captions, loc="outside lower center", ncols=3, frameon=False)
+        write_names(figure, texts)
         for suffix in _SUFFIXES:
             (folder / f"front{suffix}").write_bytes(picture(figure, suffix))
 

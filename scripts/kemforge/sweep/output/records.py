@@ -46,7 +46,9 @@ def _record(sweep: Sweep, result: Result) -> dict[str, Any]:
 
 
 def _description(sweep: Sweep) -> dict[str, Any]:
-    return {key: value for key, value in asdict(replace(sweep, points=[])).items() if key != "points"}
+    return {
+        key: value for key, value in asdict(replace(sweep, points=[])).items() if key != "points"
+    }
 
 
 def json_text(sweep: Sweep, results: Sequence[Result]) -> str:

@@ -11,6 +11,7 @@ from kemforge.sweep.output.charts import RESOURCES, Chart
 from kemforge.sweep.output.commands import build_command, design_files, sweep_command
 from kemforge.sweep.output.fit import Objective, best
 from kemforge.sweep.output.records import tools_of
+from kemforge.sweep.output.tables import cause_of
 from kemforge.sweep.points import Result, Sweep
 from kemforge.synth.parts import PARTS, find_part
 
@@ -77,6 +78,7 @@ def _point(sweep: Sweep, chart: Chart, result: Result) -> dict[str, object]:
         "family": find_part(point.part).family,
         "status": result.status,
         "reason": result.reason,
+        "cause": cause_of(result),
         "measure": sweep_command(sweep, point),
         "build": build_command(result, _STEM),
         "files": {str(name): text for name, text in design_files(point, _STEM).items()},

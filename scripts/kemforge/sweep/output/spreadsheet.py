@@ -26,16 +26,21 @@ _TRAILING = (
     *("seconds", "reason", "command", "sweep", "design"),
 )
 # A spreadsheet would run these as formulas. The apostrophe that stops it is escaped as well.
-_FORMULA = re.compile(r"\s*[=+@']|\s*-(?![\d.]+\Z)|[\t\r]")
+_FORMULA = re.compile(r"[=+@'\s]|-(?![\d.]+\Z)")
+_HEADER = re.compile(
+    r'^(?:.*([,;\t]))?[ "]*format[ "]*(?:([,;\t]).*)?$', re.IGNORECASE | re.MULTILINE
+)
 
 
 def write_rows(version: int, sweep: Record, records: Sequence[Record]) -> str:
     rows = [{"format": version, "sweep": json.dumps(sweep)} | _cells(each) for each in records]
     fixed = {*_LEADING, *_FIXED, *_TRAILING}
-    timings = [name for name in dict.fromkeys(key for row in rows for key in row) if name not in fixed]
+    timings = [
+        name for name in dict.fromkeys(key for row in rows for key in row) if name not in fixed
+    ]
     labels = dict.fromkeys(name for each in records for name in each["point"]["labels"])
     file = StringIO()
-    writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
+    writer = csv.writer(file, lineterminator="\n")
     headings = [name if _is_free(name, fixed) else f"label:{name}" for name in labels]
     writer.writerow(map(_inert, [*_LEADING, *headings, *_FIXED, *timings, *_TRAILING]))
     for record, row in zip(records, rows, strict=True):
@@ -51,7 +56,9 @@ def _is_free(label: str, taken: set[str]) -> bool:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return "'" * bool(_FORMULA.match(cell)) + re.sub("\r\n?", "\n", cell)
 
 
 def _cells(record: Record) -> Record:
@@ -77,17 +84,19 @@ def _cells(record: Record) -> Record:
 
 def read_rows(text: str, version: int) -> Record:
     """What results.json would hold. Lines above the header are passed over."""
-    header = re.search(r'^[ "]*format[ "]*([,;\t])', text, re.IGNORECASE | re.MULTILINE)
-    if not header:
-        raise ValueError("no line starts with the column 'format'")
+    if not (header := _HEADER.search(text)):
+        raise ValueError("it has no column 'format'")
+    delimiter = header[1] or header[2] or ","
     above = text.count("\n", 0, header.start())
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    reader = csv.reader(StringIO(text[header.start() :]), delimiter=header[1], skipinitialspace=True)
+    reader = csv.reader(
+        StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True
+    )
     names = [name.strip().lower() for name in next(reader)]
     records, sweep = [], None
     for cells in reader:
         if any(map(str.strip, cells)):
-            row = _Row(dict(zip(names, cells, strict=False)), above + reader.line_num, header[1])
+            row = _Row(dict(zip(names, cells, strict=False)), above + reader.line_num, delimiter)
             if (found := row.parsed("format", int)) != version:
                 return {"format": found}
             sweep = row.parsed("sweep", json.loads)

@@ -11,9 +11,24 @@ from kemforge.tables import Table, brams, figure
 
 _MOST_SUMMARY_ROWS = 20
 _COLUMNS = (">Cycles", ">MHz", ">µs", ">LUTs", ">FFs", ">DSPs", ">BRAMs", "Front")
-_ESTIMATE_NOTE = "~ marks an estimate. Area is counted before placement, unless the clock is routed."
-_FRONT_NOTE = "Front names the resources for which no point of the group is both faster and smaller."
+_ESTIMATE_NOTE = (
+    "~ marks an estimate. Area is counted before placement, unless the clock is routed."
+)
+_FRONT_NOTE = (
+    "Front names the resources for which no point of the group is both faster and smaller."
+)
 _BY_TASK_NOTE = "† Synthesised task by task."
+
+
+def one_line(text: str) -> str:
+    """Without control characters, which XML forbids and a terminal would obey."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
+def cause_of(result: Result) -> str:
+    """The line of its reason that says the most."""
+    lines = result.reason.strip().splitlines()
+    return next((line for line in lines if "error:" in line.lower()), "".join(lines[:1]))
 
 
 def significant(value: float, estimate: bool = False) -> str:
@@ -23,8 +38,9 @@ def significant(value: float, estimate: bool = False) -> str:
 
 def describe(figures: Figures) -> str:
     area, estimate = figures.area, not figures.routed
+    time, clock = significant(figures.latency_us, estimate), figure(figures.mhz, 0, estimate)
     return (
-        f"{significant(figures.latency_us, estimate)} µs at {figure(figures.mhz, 0, estimate)} MHz, "
+        f"{time} µs at {clock} MHz, "
         f"{area.luts:,} LUTs, {area.dsps:,} DSPs, {brams(area.brams)} BRAMs"
     )
 
@@ -62,7 +78,7 @@ def group_table(chart: Chart, title: str) -> Table:
 
 def failure_table(groups: Sequence[Group], title: str) -> Table:
     rows = [
-        [each.point.name, each.status, each.reason.strip().partition("\n")[0]]
+        [each.point.name, each.status, cause_of(each)]
         for group in groups
         for _, each in group.failed
     ]
@@ -73,10 +89,12 @@ def summary_table(results: Sequence[Result]) -> Table:
     """The points that lie on a front, each group's fastest first."""
     found = []
     for chart in map(chart_of, groups_of(results)):
-        members = [pair for pair in zip(chart.group.measured, chart.fronts(), strict=True) if pair[1]]
+        members = [
+            pair for pair in zip(chart.group.measured, chart.fronts(), strict=True) if pair[1]
+        ]
         for each, fronts in sorted(members, key=lambda pair: pair[0].figures.latency_us):
             name = ": ".join(filter(None, [chart.group.name, chart.group.caption(each.point)]))
-            found.append((each.figures, [name, *_cells(each.figures, fronts)]))
+            found.append((each.figures, [one_line(name), *_cells(each.figures, fronts)]))
     shown = found[:_MOST_SUMMARY_ROWS]
     notes = _notes([figures for figures, _ in shown])
     table = Table("On the fronts", ["Point", *_COLUMNS], [row for _, row in shown], notes)

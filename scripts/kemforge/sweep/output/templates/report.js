@@ -146,7 +146,7 @@ function showFailures({ failed }) {
   const columns = [
     ...labelColumns(),
     { title: "Status", value: (each) => each.status, kind: "status" },
-    { title: "Reason", value: (each) => each.reason.trim().split("\n")[0].slice(0, 300) },
+    { title: "Reason", value: (each) => each.cause },
   ];
   const title = html("h2", {}, `Points without figures: ${count(failed.length)}`);
   show("failed", failed.length ? [title, table(columns, failed, { pick })] : []);

@@ -1,0 +1,1 @@
+"""The pages of reports/studies/, one for each shipped sweep. `make studies` writes them."""
