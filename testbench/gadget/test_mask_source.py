@@ -28,7 +28,9 @@ def orders(*seeds_and_beats):
 def first_beats(shape, seed, beats):
     bits, cycles, ciphers, width = shape
     size = beats * cycles * width // 8 + 1
-    streams = [int.from_bytes(prng.trivium(seed, NONCE + i, size), "little") for i in range(ciphers)]
+    streams = [
+        int.from_bytes(prng.trivium(seed, NONCE + i, size), "little") for i in range(ciphers)
+    ]
     pieces = [stream >> width * cycle for cycle in range(beats * cycles) for stream in streams]
     each = cycles * ciphers
     return [pack(pieces[each * beat :][:each], width) % 2**bits for beat in range(beats)]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import packing
 from noise import Binomial
 from support.kernel import Kernel, pack
+from support.shares import mask_beats
 from support.words import coefficients, words
 
 
@@ -27,7 +28,7 @@ class Sampler:
         return Kernel(Path(__file__).with_name("sampler.cpp"), defines=defines)
 
     def jobs(self, rng):
-        """Each is a noise, its fields and a message or none. Every other field is an extreme one."""
+        """Each is a noise, its fields and any message. Every other field is an extreme one."""
         jobs = []
         for size in self.lambdas * 3:
             half = 2**size - 1
@@ -45,9 +46,10 @@ class Sampler:
         for number, (noise, fields, message) in enumerate(jobs):
             commands.append(pack([noise.width, bool(message), number], [8, 1, 8]))
             coins += words(packing.pack(noise.width, fields))
-            symbols += [pack(message[i:][: self.lanes], 1) for i in range(0, len(message), self.lanes)]
-        bits = next(port.width for port in self.kernel.design.ports if port.name == "masks")
-        masks = [rng.getrandbits(bits) for _ in range(len(jobs) * self.n // self.lanes)]
+            symbols += [
+                pack(message[i:][: self.lanes], 1) for i in range(0, len(message), self.lanes)
+            ]
+        masks = mask_beats(self.kernel, len(jobs) * self.n // self.lanes, rng)
         inputs = {"commands": commands, "masks": masks}
         for name, values, width in [("coins", coins, 64), ("message", symbols, self.lanes)]:
             inputs[f"{name}_1"] = second = [rng.getrandbits(width) for _ in values]

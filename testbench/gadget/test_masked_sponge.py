@@ -74,7 +74,10 @@ def test_a_prefix_byte_and_blocks_on_demand():
 
 def test_a_message_in_the_clear_still_gives_fresh_shares():
     cases = [("shake_128", bytes(32), 42)] * 2
-    inputs = shared(streams(cases), 4, random.Random(3)) | {"message_0": [0] * 8, "message_1": [0] * 8}
+    inputs = shared(streams(cases), 4, random.Random(3)) | {
+        "message_0": [0] * 8,
+        "message_1": [0] * 8,
+    }
     outputs = SPONGE.c(inputs)
     assert unmasked(outputs) == expected(cases)
     assert len({share for pair in digest_shares(outputs) for share in pair}) == 4 * 42

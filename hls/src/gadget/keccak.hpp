@@ -29,8 +29,9 @@ class MaskedRounds : Gadget {
       for (int x = 0; x < keccak::SIDE; ++x) {
         for (int y = 0; y < keccak::SIDE; ++y) {
           const int lane = keccak::at(x, y);
-          share(products_, index)[lane] = (own[keccak::at(x + 1, y)] & other[keccak::at(x + 2, y)]) ^
-                                          slice<Lane::WIDTH>(masks, lane * Lane::WIDTH);
+          share(products_, index)[lane] =
+              (own[keccak::at(x + 1, y)] & other[keccak::at(x + 2, y)]) ^
+              slice<Lane::WIDTH>(masks, lane * Lane::WIDTH);
         }
       }
     }

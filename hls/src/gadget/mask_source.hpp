@@ -16,9 +16,9 @@ namespace gadget {
 using Seed = Vec<Word, 2>;
 
 // A beat of BITS bits every CYCLES cycles, straight from flip-flops, and none before the first
-// seed. A seed is taken at once, whether or not the masks are being read. It is added to the running
-// state, so a bad seed undoes no good one, and the ciphers then warm up again.
-// Sources with the same seeds are independent if their NONCEs differ. OFF gives zeros, as a control.
+// seed. A seed is taken at once, whether or not the masks are being read. It is added to the
+// running state, so a bad seed undoes no good one, and the ciphers then warm up again. Sources with
+// the same seeds are independent if their NONCEs differ. OFF gives zeros, as a control.
 template <int BITS, int NONCE, bool OFF = false, int CYCLES = 1>
 class MaskSource {
   static constexpr int WIDEST_CIPHER = 256;  // Four LUTs deep.

@@ -35,7 +35,9 @@ struct PlainRounds {
   using Output = OutputBlockOf<Lane>;
 
   // A round is begin(), iota() and end(). Blocks enter and leave just before its end().
-  static State begin(const State& state) { return keccak::chi(keccak::rho_pi(keccak::theta(state))); }
+  static State begin(const State& state) {
+    return keccak::chi(keccak::rho_pi(keccak::theta(state)));
+  }
   static State iota(const State& state, keccak::Round round) { return keccak::iota(state, round); }
   static void end(State& /*state*/) {}
 

@@ -64,7 +64,8 @@ class Core {
     connect_all(decodes, samples, sources, multiplications, roundings);
     run(notifier, key_stored, bytes.stored);
 
-    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, to_decode, decoded, bytes.unreduced);
+    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, to_decode, decoded,
+                     bytes.unreduced);
     bytes.guard.plug(At<Joint::SAMPLER>{}, sampler, samples.commands, coins, no_message, sampled);
     run(merge, sources.commands, merged, decoded, sampled);
     run(poly_switch, merged, factors, secret, addends);

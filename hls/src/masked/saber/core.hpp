@@ -29,8 +29,7 @@ class Core {
     bytes.connect(links, request, response, entropy, links.more.stream());
     bytes.collect(links, collector);
     bytes.schedule(links);
-    bytes.seed(collector.comparator.seeds, collector.selector.seeds, sampler.seeds, decoder.seeds,
-               compressor.seeds);
+    bytes.seed(collector.seeds, sampler.seeds, decoder.seeds, compressor.seeds);
     links.connect(sampler, decoder, compressor, bytes.unreduced);
   }
 
@@ -44,7 +43,8 @@ class Core {
   Supplied<Protections, gadget::Sampler<Ring, LANES, widths(Plain::Noise::WIDTH)>, SAMPLER,
            CYCLES_A_SECRET_BEAT>
       sampler;
-  Supplied<Protections, gadget::Decoder<Ring, LANES, WIDTHS>, DECODER, CYCLES_A_SECRET_BEAT> decoder;
+  Supplied<Protections, gadget::Decoder<Ring, LANES, WIDTHS>, DECODER, CYCLES_A_SECRET_BEAT>
+      decoder;
   Supplied<Protections, gadget::Compressor<Ring, LANES, WIDTHS>, COMPRESSOR> compressor;
 };
 
