@@ -34,6 +34,8 @@ class TaskInfo:
     ports: list[PortInfo]
     # Whether its class derives from gadget::Gadget, and so may see every share of a secret.
     is_gadget: bool = False
+    # The time that the clock leaves for logic.
+    budget_ns: float = 0.0
 
 
 @dataclass(frozen=True)

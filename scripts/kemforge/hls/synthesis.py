@@ -103,12 +103,17 @@ def _task_files(name: str, task: Task, built: BuiltTask) -> dict[str, str]:
     }
 
 
+def instantiated(verilog: str) -> list[str]:
+    """Those of its submodules whose names start with kemforge_."""
+    return re.findall(r"^ +(kemforge_\w+) ", verilog, re.M)
+
+
 def library_modules(texts: Iterable[str], generated: Collection[str]) -> dict[str, str]:
     """The hand-written modules that the texts instantiate, directly or not."""
     found: dict[str, str] = {}
     pending = list(texts)
     while pending:
-        for name in re.findall(r"^ +(kemforge_\w+) ", pending.pop(), re.M):
+        for name in instantiated(pending.pop()):
             if name not in found and name not in generated:
                 found[name] = (RTL_WRAPPERS / f"{name}.v").read_text()
                 pending.append(found[name])
@@ -143,7 +148,7 @@ def synthesize(
             texts |= _task_files(modules[key], task, built)
         names = (task.path, instance_namer(f"{task.path}_task"), modules[key], task.type_name)
         hardware = (built.stages, built.delay_ns, built.ports, task.is_gadget)
-        tasks.append(TaskInfo(*names, *task.location, *hardware))
+        tasks.append(TaskInfo(*names, *task.location, *hardware, directives.logic_delay_ns))
     rules.check_all_used()
     ports, fifos = connect(network, tasks, instance_namer)
     wipe = plan_network(ports, fifos, {path: built.wipe for path, built in results.items()})

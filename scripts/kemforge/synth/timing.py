@@ -24,6 +24,8 @@ def logic_delay_ns(sta_log: str) -> float:
     """The latest arrival. A cell without timing would cut paths short, so it is an error."""
     if untimed := sorted({"".join(names) for names in _UNTIMED.findall(sta_log)}):
         raise ToolError(f"Yosys has no timing for {', '.join(untimed)}: the delay would be wrong")
+    if "No timing paths found" in sta_log:  # It is nothing but wires.
+        return 0.0
     if not (latest := re.search(r"Latest arrival time in '\w+' is (\d+)", sta_log)):
         raise ToolError("Yosys found no timing path")
     return int(latest[1]) / 1000

@@ -74,16 +74,24 @@ class Synthesis:
 
 
 def synthesize(
-    verilog: Sequence[Path], top: str, family: str, blocks: Blocks, quick: bool = False
+    verilog: Sequence[Path],
+    top: str,
+    family: str,
+    blocks: Blocks,
+    quick: bool = False,
+    prologue: Sequence[str] = (),
 ) -> Synthesis:
-    """`quick` saves some seconds of start-up, and may break the mapper's ties another way."""
-    timed = _run(verilog, top, TIMED_FAMILY, quick)
+    """`quick` saves some seconds of start-up, and may break the mapper's ties another way.
+
+    A `prologue` has commands to run first, for a part of a design. Such a run is not announced.
+    """
+    timed = _run(verilog, top, TIMED_FAMILY, quick, prologue)
     delay_ns = logic_delay_ns((timed / "sta.log").read_text())
     netlist = _read_netlist(timed, top)
     owners = assign_owners(netlist, blocks)
     paths = longest_paths(netlist, owners)
     if family != TIMED_FAMILY:
-        netlist = _read_netlist(_run(verilog, top, family), top)
+        netlist = _read_netlist(_run(verilog, top, family, False, prologue), top)
         owners = assign_owners(netlist, blocks)
 
     cell_types = defaultdict(list)
@@ -96,7 +104,9 @@ def synthesize(
     return Synthesis(family, area_of(cell.type for cell in netlist.cells), delay_ns, reports)
 
 
-def _run(verilog: Sequence[Path], top: str, family: str, quick: bool = False) -> Path:
+def _run(
+    verilog: Sequence[Path], top: str, family: str, quick: bool = False, prologue: Sequence[str] = ()
+) -> Path:
     synth_xilinx = f"synth_xilinx -family {family} -flatten -abc9 -top {top}"
     commands = quick_commands(verilog, synth_xilinx, top) if quick else [synth_xilinx]
     if family == TIMED_FAMILY:
@@ -115,7 +125,8 @@ def _run(verilog: Sequence[Path], top: str, family: str, quick: bool = False) ->
         ]
     commands += ["proc =A:whitebox", "write_json netlist.json.gz"]
     description = f"Synthesising {top} for {family}{'' if quick else ' (minutes for a core)'}"
-    return run_yosys(verilog, commands, description, [small_library()] if quick else [])
+    libraries = [small_library()] if quick else []
+    return run_yosys(verilog, [*prologue, *commands], "" if prologue else description, libraries)
 
 
 def mapped_netlist(verilog: Sequence[Path], top: str, family: str, quick: bool = False) -> Json:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from kemforge import progress
@@ -27,7 +28,7 @@ def run_yosys(
         # Copies, because paths end up in cell names, and those steer the mapper's tie-breaks.
         copies = [Path(shutil.copy(file, folder)) for file in files]
         (folder / "script.ys").write_text("\n".join(script))
-        with progress.step(description):
+        with progress.step(description) if description else nullcontext():
             run_tool("yosys", "-q", "-q", "-s", "script.ys", cwd=folder)
         for copy in copies:
             copy.unlink()
