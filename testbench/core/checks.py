@@ -4,6 +4,7 @@ from itertools import count
 
 from core import protocol_model as model
 from core.oracles import oracles_of
+from kemforge.core.cases import with_mask_seeds
 from kemforge.core.protocol import Packet
 
 DROPPED = Packet(b"", b"")
@@ -33,6 +34,7 @@ def assert_same_answers(requests, answers, expected):
 
 def check_against_model(simulator, core_set, requests, traffic):
     """The responses, once they are known to be the model's."""
+    traffic = with_mask_seeds(core_set, requests, traffic)
     responses = simulator.run(requests, traffic)
     reference = model.ProtocolModel(oracles_of(core_set), traffic.entropy, core_set.protections)
     wipes = sorted([*traffic.zeroize_cycles, *traffic.reset_cycles])
@@ -43,7 +45,7 @@ def check_against_model(simulator, core_set, requests, traffic):
             reference.wipe()
             # Aborted requests may have taken any part of their coins.
             reference.words_taken = response.entropy_before
-        whole = Packet.of(reference.answer(request.data, request.keep))
+        whole = Packet.of(reference.answer(request.data, request.keep, response.packet.data))
         expected.append(_after_interruptions(whole, response, traffic))
     assert_same_answers(requests, [response.packet for response in responses], expected)
     return responses

@@ -17,13 +17,13 @@ class Dialogue:
         self.scheme = self.requests.schemes[-1]
         self.ek, self.dk = self.requests.key(self.scheme)
         self.packets, self.statuses = [], []
-        self.entropy = self.requests.entropy(400)
+        self.entropy = self.requests.entropy(4000 if self.requests.masked else 400)
 
     def valid(self, op, dk=None, draws=False, **given):
         return self.requests.valid(op, self.scheme, dk or self.dk, draws, **given)
 
-    def packet(self, op, payload):
-        return self.requests.packet(op, self.scheme, payload)
+    def packet(self, op, payload, flags=0):
+        return self.requests.packet(op, self.scheme, payload, flags)
 
     def expect(self, status, *packets):
         self.packets += packets

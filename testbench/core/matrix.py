@@ -32,6 +32,16 @@ PROTECTED_ML_KEM = [
 ]
 _PROTECTED_LWE = [("small-lwe+blind,shuffle,split", "fast"), ("small-lwe+shuffle", "compact")]
 _PROTECTED_CPA = [("rlwe-256-cpa+shift,shuffle=lfsr,crt", "compact")]
+MASKED_SETS = ("ml-kem-512", "ml-kem-768", "ml-kem-1024", "lightsaber", "saber", "firesaber")
+MASKED_SETS += ("rlwe-1024", "oder-1024")
+MASKED = ("ml-kem-512+masked", "fast")
+MASKED_MIXES = [
+    ("oder-1024+masked,shuffle,blind", "compact"),
+    ("ml-kem-768+masked,crt", "fast"),
+    ("ml-kem-512+masked,shuffle,blind,shift,crt", "compact"),
+]
+EVERY_MASKED = [(f"{name}+masked", profile) for name in MASKED_SETS for profile in PROFILES]
+EVERY_MASKED += MASKED_MIXES
 # There each other shipped set is built in one profile: `fast`, but for these.
 _BUILT_COMPACT = {"firesaber", "lwe-640", "rlwe-256", "mlwe-768", "seo-512", "oder-1024"}
 
@@ -83,9 +93,9 @@ def _and_in_the_campaign(quick, shipped, protected):
     return chosen(quick, [*crossed, *_in_every_profile(shipped), *protected])
 
 
-_KEM = [*_in_every_profile(SETS), *_KEM_ONLY, *_BOTH]
-KEM_CORES = _and_in_the_campaign(_KEM, set_names(), PROTECTED_ML_KEM + _PROTECTED_LWE)
+_KEM = [*_in_every_profile(SETS), *_KEM_ONLY, *_BOTH, MASKED]
+MASKED_CORES = chosen([MASKED], EVERY_MASKED)
+_PROTECTED_KEM = PROTECTED_ML_KEM + _PROTECTED_LWE + EVERY_MASKED
+KEM_CORES = _and_in_the_campaign(_KEM, set_names(), _PROTECTED_KEM)
 CPA_CORES = _and_in_the_campaign([*_BOTH, *_CPA_ONLY], [], _PROTECTED_CPA + _PROTECTED_LWE)
-ALL_CORES = _and_in_the_campaign(
-    [*_KEM, *_CPA_ONLY], set_names(), PROTECTED_ML_KEM + _PROTECTED_CPA + _PROTECTED_LWE
-)
+ALL_CORES = _and_in_the_campaign([*_KEM, *_CPA_ONLY], set_names(), _PROTECTED_KEM + _PROTECTED_CPA)

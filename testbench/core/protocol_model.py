@@ -9,10 +9,11 @@ from collections import deque, namedtuple
 INFO, KEYGEN, ENCAPS, DECAPS, LOAD_EK, LOAD_DK, KEYGEN_KEEP, ENCAPS_KEPT, DECAPS_KEPT = range(9)
 ZEROIZE, ENCRYPT, DECRYPT = range(9, 12)
 DONE, UNKNOWN, WRONG_LENGTH, BAD_KEY, NO_KEY, FAULT, ABORTED, BAD_ENTROPY = range(8)
-DRAW = 1
+DRAW, SHARES = 1, 2
 REMEMBERED_WORDS = 16
 SEED_WORDS = 2
 PROTECTION_BITS = {"blind": 4, "shift": 8, "shuffle": 16, "redundant": 32, "crt": 64, "split": 128}
+PROTECTION_BITS["masked"] = 256
 REQUEST_FIELDS = {
     INFO: [],
     KEYGEN: ["keygen_coins"],
@@ -28,7 +29,7 @@ REQUEST_FIELDS = {
     DECRYPT: ["dk", "ciphertext"],
 }
 
-KeptKey = namedtuple("KeptKey", "scheme ek dk")
+KeptKey = namedtuple("KeptKey", "scheme ek dk is_unpredictable", defaults=[False])
 NO_KEPT_KEY = KeptKey(None, None, None)
 
 
@@ -45,6 +46,10 @@ def coin_bytes(op, scheme):
     return sum(scheme.sizes[name] for name in REQUEST_FIELDS[op] if name.endswith("coins"))
 
 
+def xor(a, b):
+    return bytes(x ^ y for x, y in zip(a, b, strict=True))
+
+
 def _checked_key(key, is_valid):
     if not is_valid(key):
         raise RefusedError(BAD_KEY)
@@ -57,6 +62,7 @@ class ProtocolModel:
         self.features = sum(PROTECTION_BITS[name] for name in names)
         self.features |= bool(protections and protections.research_reasons)
         self.seed_words = SEED_WORDS if {*names} - {"crt"} else 0
+        self.masked = "masked" in names
         self.scheme_of_byte = {each.rank * (len(schemes) > 1): each for each in schemes}
         self.operations = operations(schemes[0])
         self.entropy = entropy
@@ -64,17 +70,25 @@ class ProtocolModel:
         self.wipe()
 
     def wipe(self):
-        self.kept = NO_KEPT_KEY
+        self.kept, self.owes_failure = NO_KEPT_KEY, False
         self.recent_words = deque([bytes(8)] * REMEMBERED_WORDS, REMEMBERED_WORDS)
 
-    def answer(self, data, keep):
-        """The bytes of the response to a packet with one tkeep byte for each beat."""
+    def answer(self, data, keep, seen=b""):
+        """The bytes of the response to a packet with one tkeep byte for each beat.
+
+        What a masked core makes of drawn coins cannot be predicted, so that is taken as `seen`.
+        """
         if data[0] in (LOAD_EK, LOAD_DK, KEYGEN_KEEP):
             self.kept = NO_KEPT_KEY
         try:
             status, payload = DONE, self._checked(data, keep)
         except RefusedError as refusal:
             status, payload = refusal.args[0], b""
+        uses_kept_key = data[0] in (ENCAPS_KEPT, DECAPS_KEPT)
+        if self.masked and (data[1] & DRAW or (uses_kept_key and self.kept.is_unpredictable)):
+            payload = (seen[8:] + payload[len(seen[8:]) :])[: len(payload)]
+            if data[0] == KEYGEN_KEEP:
+                self.kept = self.kept._replace(is_unpredictable=True)
         return bytes([data[0], status]) + data[2:8] + payload
 
     def _checked(self, data, keep):
@@ -82,19 +96,31 @@ class ProtocolModel:
         scheme, payload = self.scheme_of_byte.get(set_byte), data[8:]
         if op not in self.operations or reserved or not scheme:
             raise RefusedError(UNKNOWN)
-        if flags not in ((0, DRAW) if coin_bytes(op, scheme) else (0,)):
+        names = REQUEST_FIELDS[op]
+        if flags not in (
+            0,
+            DRAW * bool(coin_bytes(op, scheme)),
+            SHARES * (self.masked and "dk" in names),
+        ):
             raise RefusedError(UNKNOWN)
-        _, seed_is_healthy = self._draw(self.seed_words * ("ciphertext" in REQUEST_FIELDS[op]))
-        sizes = [scheme.sizes[name] for name in REQUEST_FIELDS[op]]
-        drawn_bytes = sizes[-1] if flags else 0
+        is_seeded = bool(names) if self.masked else "ciphertext" in names
+        _, seed_is_healthy = self._draw(self.seed_words * is_seeded)
+        if is_seeded:
+            seed_is_healthy, self.owes_failure = seed_is_healthy and not self.owes_failure, False
+        sizes = [scheme.sizes[name] for name in names]
+        sizes = sizes[:1] * (flags == SHARES) + sizes
+        drawn_bytes = sizes[-1] if flags == DRAW else 0
         if set(keep) != {0xFF} or len(payload) + drawn_bytes != sum(sizes):
+            self.owes_failure |= flags == DRAW and not seed_is_healthy
             raise RefusedError(WRONG_LENGTH)
 
         coins, healthy = self._draw(drawn_bytes // 8)
         fields = struct.unpack("".join(f"{size}s" for size in sizes), payload + coins)
+        if flags == SHARES:
+            fields = xor(*fields[:2]), *fields[2:]
         result = self._serve(op, scheme, *fields)
         if not (healthy and seed_is_healthy):
-            self.kept = NO_KEPT_KEY if op == KEYGEN_KEEP else self.kept
+            self.kept = NO_KEPT_KEY if op in (LOAD_EK, LOAD_DK, KEYGEN_KEEP) else self.kept
             raise RefusedError(BAD_ENTROPY)
         return result
 

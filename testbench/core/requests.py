@@ -21,6 +21,7 @@ class Requests:
     def __init__(self, core_set, seed):
         self.schemes = oracles_of(core_set)
         self.operations = model.operations(self.schemes[0])
+        self.masked = core_set.protections.masked
         self.rng = Random(seed)
         self.loaded = None
 
@@ -42,7 +43,7 @@ class Requests:
         message, coins = self.random(scheme, "message"), self.random(scheme, "encrypt_coins")
         return scheme.encrypt(ek, message, coins)
 
-    def valid(self, op, scheme, dk=None, draws=False, **given):
+    def valid(self, op, scheme, dk=None, draws=False, shares=False, **given):
         """A well-formed request. An operation on a kept key is made for `dk`."""
         names = model.REQUEST_FIELDS[op][: -1 if draws else None]
         if {"ek", "dk", "ciphertext"} & {*names}:
@@ -50,8 +51,12 @@ class Requests:
             given = {"ek": scheme.ek_inside(dk), "dk": dk} | given
         if "ciphertext" in names and "ciphertext" not in given:
             given["ciphertext"] = self.ciphertext(scheme, dk)
+        flags = model.DRAW if draws else 0
+        if shares and "dk" in names:
+            mask, flags = self.random(scheme, "dk"), model.SHARES
+            given["dk"] = mask + model.xor(mask, given["dk"])
         payload = b"".join(given.get(name) or self.random(scheme, name) for name in names)
-        return self.packet(op, scheme, payload, model.DRAW if draws else 0)
+        return self.packet(op, scheme, payload, flags)
 
     def entropy(self, words, repeats=0.0):
         """With `repeats`, that share of the words copies one of the 20 before it."""
@@ -77,7 +82,7 @@ class Requests:
         if "ciphertext" in model.REQUEST_FIELDS[op]:
             given["ciphertext"] = self._perhaps_damaged(self.ciphertext(scheme, dk))
         draws = model.coin_bytes(op, scheme) and rng.random() < 0.3
-        packet = self.valid(op, scheme, dk, draws, **given)
+        packet = self.valid(op, scheme, dk, draws, self.masked and rng.random() < 0.5, **given)
         if op in (model.LOAD_EK, model.LOAD_DK):
             self.loaded = scheme, dk
         elif op == model.KEYGEN_KEEP and not draws:

@@ -33,12 +33,14 @@ def session(core_set, variant):
     if variant == 4:
         ciphertext = flip_bit(ciphertext, -1)
     packets = [
-        requests.valid(op, scheme, dk, ciphertext=ciphertext, keygen_coins=coins)
+        requests.valid(
+            op, scheme, dk, shares=requests.masked, ciphertext=ciphertext, keygen_coins=coins
+        )
         for op in SESSION
         if op in requests.operations
     ]
     drawing = model.ENCAPS_KEPT if scheme.kem else model.ENCRYPT
-    return [*packets, requests.valid(drawing, scheme, dk, draws=True)], requests.entropy(32)
+    return [*packets, requests.valid(drawing, scheme, dk, draws=True)], requests.entropy(64)
 
 
 def handshakes(rtl, packets, traffic):

@@ -23,6 +23,10 @@ CASES = [
     for types in ("bitint", "amd")
     for profile in PROFILES
 ]
+CASES += [
+    pytest.param(f"{name}+masked", "amd", "compact", marks=pytest.mark.campaign)
+    for name in ("ml-kem-512", "lightsaber", "oder-1024")
+]
 
 
 @pytest.mark.parametrize(("name", "types", "profile"), CASES)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from core.matrix import chosen, cores, on
+from core.matrix import MASKED, chosen, cores, on
 from kemforge.bench.cycles import MAIN_OPS, default_samples, measure_cycles
 from kemforge.bench.thesis import THESIS_ROWS, entry_of, rows_for
 from kemforge.core.protocol import Op
 from kemforge.core.sets import SETS
+from kemforge.masking.targets import MOST_CYCLES
 
 # Median latency of key generation, encapsulation and decapsulation, by rank.
 LATENCY = {
@@ -14,6 +15,7 @@ LATENCY = {
     "compact": {2: (1900, 2600, 3500), 3: (3000, 4000, 5200), 4: (4500, 5800, 7200)},
 }
 SABER_LATENCY = (2700, 3300, 4000)
+MASKED_CYCLES = MOST_CYCLES | {"ml-kem-512": 2500}
 # The core for all three sets may take this much longer.
 ALL_SETS_ALLOWANCE = 1.1
 
@@ -46,6 +48,12 @@ def test_latency_of_saber(rtl):
     (scheme,) = rtl.core.set.schemes
     for op, bound in zip(MAIN_OPS, SABER_LATENCY, strict=True):
         assert cycles_of(rtl, scheme, op).maximum <= bound, op
+
+
+@on(chosen([MASKED], [(f"{name}+masked", "fast") for name in MOST_CYCLES]))
+def test_masked_decapsulation_with_a_kept_key(rtl):
+    (scheme,) = rtl.core.set.schemes
+    assert cycles_of(rtl, scheme, Op.DECAPS_KEPT).maximum <= MASKED_CYCLES[scheme.name]
 
 
 @on(chosen([], [(row.name, row.profile) for row in THESIS_ROWS]))

@@ -7,7 +7,7 @@ import pytest
 
 from core import protocol_model as model
 from core.dialogue import resized
-from core.matrix import CPA_CORES, TRAFFIC, cores, on
+from core.matrix import CPA_CORES, KEM_CORES, TRAFFIC, cores, on
 from core.protocol_model import (
     BAD_ENTROPY,
     DECAPS_KEPT,
@@ -23,6 +23,9 @@ from core.protocol_model import (
 )
 from kemforge.sim.simulator import DeadlockError
 
+# A masked core takes a seed before the coins, and mixes masks into them: see test_masked.py.
+UNMASKED_CORES = [core for core in KEM_CORES if "masked" not in core.id]
+
 
 def next_coins(core, *fields):
     """The entropy, cut into these fields."""
@@ -30,6 +33,7 @@ def next_coins(core, *fields):
     return [entropy.read(core.scheme.sizes[f"{field}_coins"]) for field in fields]
 
 
+@on(UNMASKED_CORES)
 def test_the_coins_are_the_next_words_and_a_malformed_request_takes_none(core):
     coins = next_coins(core, "keygen", "encaps", "encaps", "keygen")
     ek, dk = core.scheme.keygen(coins[0])
@@ -57,7 +61,7 @@ def test_encryption_draws_its_coins_but_not_its_message(core):
 @pytest.mark.parametrize("period", ["zeros", "ones", 1, 2, 3, 7])
 def test_stuck_or_cycling_entropy_never_gives_a_key(core, period):
     cycle = {"zeros": bytes(8), "ones": b"\xff" * 8}.get(period) or core.entropy[: 8 * period]
-    core.entropy = cycle * 100
+    core.entropy = core.entropy[-16:] * core.requests.masked + cycle * 100
     core.expect(DONE, core.valid(LOAD_DK))
     core.expect(BAD_ENTROPY, *(core.valid(op, draws=True) for op in (KEYGEN, ENCAPS, ENCAPS_KEPT)))
     needs_a_seed = core.rtl.core.set.protections.draws_masks
@@ -67,6 +71,7 @@ def test_stuck_or_cycling_entropy_never_gives_a_key(core, period):
     core.check()
 
 
+@on(UNMASKED_CORES)
 def test_the_health_test_reaches_across_requests_and_recovers(core):
     first, second, third, fourth = next_coins(core, *["keygen"] * 4)
     oldest_remembered = (first + second)[-8 * model.REMEMBERED_WORDS :][:8]

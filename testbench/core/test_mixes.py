@@ -11,7 +11,6 @@ from core import protocol_model as model
 from core.checks import DROPPED, check_against_model, model_answers
 from core.matrix import ALL_CORES, TRAFFIC, on
 from core.requests import Requests
-from kemforge.core.cases import with_mask_seeds
 
 pytestmark = on(ALL_CORES)
 
@@ -75,8 +74,7 @@ def test_every_operation_after_every_other(rtl):
         for op in pair:
             chosen = kept if op >= model.LOAD_EK else other
             packets.append(requests.valid(op, chosen, keys[chosen]))
-    traffic = with_mask_seeds(rtl.core.set, packets, TRAFFIC["back-to-back"])
-    check_against_model(rtl, rtl.core.set, packets, traffic)
+    check_against_model(rtl, rtl.core.set, packets, TRAFFIC["back-to-back"])
 
 
 @pytest.mark.campaign

@@ -3,7 +3,7 @@
 from core import protocol_model as model
 from core.checks import check_against_model
 from core.dialogue import resized, with_byte, with_keep
-from core.matrix import ALL_CORES, CPA_CORES, TRAFFIC, chosen, cores, on
+from core.matrix import ALL_CORES, CPA_CORES, MASKED_CORES, TRAFFIC, chosen, cores, on
 from core.oracles import ML_KEM
 from core.protocol_model import (
     BAD_KEY,
@@ -27,6 +27,7 @@ from core.requests import flip_bit
 from kemforge.core.sets import SETS
 
 WITH_A_MODULUS_CHECK = [*cores(SETS), *chosen([("mlwe-512", "fast"), ("small-module", "compact")])]
+WITH_A_MODULUS_CHECK += [core for core in MASKED_CORES if "saber" not in core.id]
 
 
 def with_wrong_hash(core, dk):

@@ -25,9 +25,9 @@ def secret_work(rtl, secret):
     _, dk = requests.key(scheme)
     ops = (OPERATIONS if scheme.kem else ()) + (CPA_OPERATIONS if scheme.cpa else ())
     drawing = model.ENCAPS, model.ENCRYPT
-    packets = [requests.valid(op, scheme, dk, draws=op in drawing) for op in ops]
+    packets = [requests.valid(op, scheme, dk, op in drawing, requests.masked) for op in ops]
     untagged = [replace(each, data=each.data[:4] + bytes(4) + each.data[8:]) for each in packets]
-    return untagged, replace(BUSY, entropy=requests.entropy(32))
+    return untagged, replace(BUSY, entropy=requests.entropy(64))
 
 
 def states(rtl, cycles, last=(), stop=None, **pulses):
@@ -88,10 +88,11 @@ def test_the_request_spares_its_neighbours_and_a_malformed_one_does_nothing(core
 
 def test_what_a_pulse_does_to_open_requests(core):
     packets = [core.valid(op) for op in (model.KEYGEN, model.INFO)]
-    whole = core.rtl.run(packets, BUSY)[0]
+    busy = replace(BUSY, entropy=core.entropy)
+    whole = core.rtl.run(packets, busy)[0]
 
     def answers(pulse):
-        traffic = replace(BUSY, zeroize_cycles=[pulse])
+        traffic = replace(busy, zeroize_cycles=[pulse])
         responses = check_against_model(core.rtl, core.rtl.core.set, packets, traffic)
         return [(each.packet.status, len(each.packet.keep)) for each in responses]
 

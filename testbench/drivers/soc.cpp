@@ -89,6 +89,7 @@ uint32_t soc_read(uintptr_t address) {
 void soc_write(uintptr_t address, uint32_t value) {
   const long end = begin_access();
   ++soc.writes;
+  soc.watched_writes += static_cast<long>(value == soc.watched_value);
   core->s_axil_awaddr = address % sizeof(kemforge_regs_t);
   core->s_axil_wdata = value;
   core->s_axil_awvalid = core->s_axil_wvalid = 1;

@@ -19,6 +19,8 @@ struct soc_state {
   // Faults. Each counts down, and strikes when it reaches zero.
   long accesses_to_zeroize;
   long data_reads_to_flip;
+  // How many writes had this value.
+  long watched_value, watched_writes;
 };
 extern struct soc_state soc;
 

@@ -51,7 +51,22 @@ struct Shares {
   }
 };
 
+// Its timing depends on its data.
+struct OddOnes {
+  void step(Stream<Byte>& in, Stream<Byte>& out) {
+    KEMFORGE_PIPELINE;
+    const Byte value = in.read();
+    if ((value & 1) != 0) out.write(value);
+  }
+};
+
 }  // namespace
+
+void odd_ones(Stream<Byte>& a, Stream<Byte>& c) {
+  KEMFORGE_DATAFLOW;
+  static OddOnes filter;
+  run(filter, a, c);
+}
 
 void top(Stream<Byte>& a, Stream<Byte>& b, Stream<Byte>& c, Stream<Byte>& d, Stream<bool>& seen) {
   static Shares shares;

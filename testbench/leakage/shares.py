@@ -13,8 +13,13 @@ BEATS = 24
 
 
 @cache
+def kernel_of(planted=False):
+    return Kernel(Path(__file__).with_suffix(".cpp"), defines={"PLANTED": "1"} if planted else {})
+
+
+@cache
 def model_of(planted=False):
-    kernel = Kernel(Path(__file__).with_suffix(".cpp"), defines={"PLANTED": "1"} if planted else {})
+    kernel = kernel_of(planted)
     return instrument_design(kernel.design, kernel.verilog)
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from core.checks import model_answers
-from core.matrix import on_core
+from core.matrix import MASKED, on_core, set_named
 from core.requests import Requests, flip_bit
 from kemforge.core.build import build_core
 from kemforge.core.protocol import Packet
@@ -71,6 +71,19 @@ def test_the_bench_fails_on_a_wrong_answer(front, change):
     wrong = replace(keygen, response=Packet.of(change(keygen.response.data)))
     with pytest.raises(KemforgeError, match=r"response 1, beat .* not"):
         bench(WRAPPERS[front]).run([info, wrong])
+
+
+@pytest.mark.campaign
+@pytest.mark.parametrize("front", ["32", "128"])
+def test_a_masked_core_passes_and_only_unpredictable_payloads_go_unchecked(front):
+    core, wrapper = build_core(set_named(MASKED[0]), MASKED[1]), WRAPPERS[front]
+    masked, steps = Bench(wrap(core.verilog, wrapper), wrapper, core.set), self_test(core.set)
+    assert len(masked.run(steps, overlap=True, stalls=30)) == len(steps)
+    drawn = next(step for step in steps if step.unpredictable)
+    with pytest.raises(KemforgeError, match="response 0, beat"):
+        masked.run([replace(drawn, unpredictable=False)])
+    with pytest.raises(KemforgeError, match="response 0, beat"):
+        masked.run([replace(drawn, response=Packet.of(flip_bit(drawn.response.data, 63)))])
 
 
 def test_the_bench_fails_on_a_core_that_waits_for_ever():

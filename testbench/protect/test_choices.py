@@ -58,6 +58,15 @@ def test_case_spaces_order_and_repeats_do_not_matter():
         ("frodokem-640", "shuffle=lfsr", "only fisher-yates"),
         ("frodokem-640", "split=remask", "only the deterministic"),
         ("saber", "blind", "Saber has no"),
+        ("saber", "masked,shuffle", "takes masked alone"),
+        ("ml-kem", "masked", "choose one of ml-kem-512"),
+        ("ml-kem-768", "masked=2", "masked takes no value"),
+        ("ml-kem-768", "masked,split", "does not go with split"),
+        ("ml-kem-768", "masked,redundant", "does not go with redundant"),
+        ("frodokem-640", "masked", "not for plain LWE"),
+        ("seo-256", "masked", "only binomial noise"),
+        ("rlwe-256-cpa", "masked", "without the KEM"),
+        ("rlwe-256-cpa", "masked", "comes from Trivium"),
     ],
 )
 def test_a_refusal_names_its_cause(set_name, protect, cause):
@@ -69,6 +78,8 @@ def test_a_refusal_names_its_cause(set_name, protect, cause):
     ("changes", "protect", "cause"),
     [
         ({"transform": "schoolbook"}, "blind", "needs an NTT"),
+        ({"transform": "schoolbook"}, "masked", "needs an NTT"),
+        ({"bits_per_coefficient": 2}, "masked", "one bit a coefficient"),
         ({"q": 8380417}, "crt", "q' can be at most 128"),
         ({"bits_per_coefficient": 2}, "split=reparaz", "only the deterministic"),
     ],

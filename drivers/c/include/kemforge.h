@@ -108,7 +108,7 @@ struct kemforge_transport {
 // All zeros are the defaults.
 typedef struct {
   // The source of coins for keypair, encaps and encrypt calls; it returns 0 on success. If NULL,
-  // the coins come from the core's entropy port.
+  // the coins come from the core's entropy port. With it, a masked core gets each dk as new shares.
   int (*random)(uint8_t* bytes, size_t count);
   // The longest time in which nothing may move. 0 means one second, or more for a large set.
   uint32_t timeout_microseconds;
@@ -134,6 +134,7 @@ typedef struct {
   unsigned rank;   // 0 unless the set is one of ML-KEM's.
   unsigned ranks;  // A bit for each.
   bool several_sets;
+  bool masked;
   bool trusted;
   uint32_t next_tag;
   uint8_t* workspace;  // NULL means `scratch`. Both are zero between calls.
@@ -185,6 +186,13 @@ kemforge_status kemforge_encaps_kept(kemforge_core* core, uint8_t* ciphertext, u
 kemforge_status kemforge_decaps_kept(kemforge_core* core, uint8_t* secret,
                                      const uint8_t* ciphertext);
 
+// For a masked core, dk as two shares: twice its bytes, whose halves XOR to dk. Splitting needs the
+// option `random`; with it, the other two calls also mask the shares anew as they send them.
+kemforge_status kemforge_split_key(kemforge_core* core, uint8_t* shares, const uint8_t* dk);
+kemforge_status kemforge_load_dk_shares(kemforge_core* core, const uint8_t* shares);
+kemforge_status kemforge_decaps_shares(kemforge_core* core, uint8_t* secret,
+                                       const uint8_t* ciphertext, const uint8_t* shares);
+
 // Plain encryption, in a research set that has it. It is not safe against chosen ciphertexts.
 kemforge_status kemforge_encrypt(kemforge_core* core, uint8_t* ciphertext, const uint8_t* message,
                                  const uint8_t* ek);
@@ -206,7 +214,11 @@ typedef enum {
   KEMFORGE_ENCAPS_KEPT,
   KEMFORGE_DECAPS_KEPT,
   KEMFORGE_ENCRYPT = 10,
-  KEMFORGE_DECRYPT
+  KEMFORGE_DECRYPT,
+  // The key is given as shares. The second byte holds the request's flag for that.
+  KEMFORGE_DECAPS_SHARES = 0x200 | KEMFORGE_DECAPS,
+  KEMFORGE_LOAD_DK_SHARES = 0x200 | KEMFORGE_LOAD_DK,
+  KEMFORGE_DECRYPT_SHARES = 0x200 | KEMFORGE_DECRYPT
 } kemforge_operation;
 
 // An operation ignores the members that it does not need.

@@ -12,6 +12,7 @@ static kemforge_status ask_scheme(kemforge_core* core) {
   uint8_t info[KEMFORGE_INFO_BYTES];
   const kemforge_status status = ask_info(core, info);
   if (status != KEMFORGE_OK) return status;
+  core->masked = kemforge_info_says_masked(info);
   return kemforge_read_info(info, &core->scheme) ? KEMFORGE_OK : KEMFORGE_NO_SUCH_SET;
 }
 
@@ -142,7 +143,7 @@ const char* kemforge_status_text(kemforge_status status) {
     case KEMFORGE_FAULT: return "the core detected a fault";
     case KEMFORGE_ABORTED: return "aborted by zeroize";
     case KEMFORGE_BAD_ENTROPY: return "the core's entropy source fails its health test";
-    case KEMFORGE_TIMEOUT: return "no answer in time; on-chip coins need a live entropy port";
+    case KEMFORGE_TIMEOUT: return "no answer in time; on-chip coins and masks need entropy";
     case KEMFORGE_BAD_RESPONSE: return "the response does not fit the request";
     case KEMFORGE_TEST_FAILED: return "the core failed its self-test or a pairwise check";
     case KEMFORGE_NO_CORE: return "no kemforge core is there, or it is not open";

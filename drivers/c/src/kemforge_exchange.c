@@ -1,10 +1,11 @@
 // The wire protocol. Bytes move straight between the transport and the caller's buffers, in both
-// directions at once, so the driver keeps no copy and the core never waits on a full queue.
+// directions at once, so the core never waits on a full queue. The driver copies nothing but one
+// share of a dk for a masked core.
 #include <string.h>
 
 #include "kemforge_internal.h"
 
-enum { HEADER_BYTES = 8, DRAW_COINS = 1, A_SECOND = 1000000 };
+enum { HEADER_BYTES = 8, DRAW_COINS = 1, KEY_AS_SHARES = 2, A_SECOND = 1000000 };
 // Most answers come sooner than an interrupt could wake a thread.
 enum { SPIN_MICROSECONDS = 50 };
 
@@ -26,6 +27,8 @@ typedef struct {
   position sending;
   position receiving;
   uint8_t header[HEADER_BYTES];  // of the response that is arriving
+  bool masks_keys;
+  bool holds_share;
 } batch;
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
@@ -47,6 +50,9 @@ static layout layout_of(const kemforge_core* core, kemforge_operation operation)
     case KEMFORGE_ENCRYPT:
       return (layout){ek, message, KEMFORGE_ENCRYPT_COINS_BYTES, ciphertext, 0, true};
     case KEMFORGE_DECRYPT: return (layout){dk, 0, ciphertext, 0, message, false};
+    case KEMFORGE_DECAPS_SHARES: return (layout){2 * dk, 0, ciphertext, 0, secret, false};
+    case KEMFORGE_LOAD_DK_SHARES: return (layout){2 * dk, 0, 0, 0, 0, false};
+    case KEMFORGE_DECRYPT_SHARES: return (layout){2 * dk, 0, ciphertext, 0, message, false};
   }
   return (layout){0, 0, 0, 0, 0, false};
 }
@@ -74,20 +80,49 @@ static void write_header(const batch* run, size_t job, uint8_t flags_or_status, 
   kemforge_store_word(header + 4, run->core->next_tag + (uint32_t)job);
 }
 
-// Sends some of the current request, and returns how many bytes.
-static size_t send_some(batch* run, size_t room) {
+static bool has_shares(const kemforge_job* job) { return job->operation >> 8 == KEY_AS_SHARES; }
+
+static bool has_dk(const kemforge_job* job) {
+  return job->operation == KEMFORGE_DECAPS || job->operation == KEMFORGE_LOAD_DK ||
+         job->operation == KEMFORGE_DECRYPT || has_shares(job);
+}
+
+// The scratch space holds one share at a time: a ^ r and then b ^ r, or r and then dk ^ r.
+static kemforge_status next_share(kemforge_core* core, const kemforge_job* job, bool second) {
+  uint8_t* share = kemforge_scratch_of(core).dk;
+  const size_t size = core->scheme.bytes.dk;
+  if (!second && core->options.random(share, size) != 0) return KEMFORGE_RANDOM_FAILED;
+  if (has_shares(job)) kemforge_xor_into(share, job->key, size);
+  if (second) kemforge_xor_into(share, job->key + (has_shares(job) ? size : 0), size);
+  return KEMFORGE_OK;
+}
+
+// Sends some of the current request, and takes that from `room`.
+static kemforge_status send_some(batch* run, size_t* room) {
   const kemforge_job* job = &run->jobs[run->sending.job];
   const layout sizes = layout_of(run->core, job->operation);
-  const size_t at = run->sending.offset, key_end = HEADER_BYTES + sizes.key;
+  const bool masks = run->masks_keys && has_dk(job);
+  const size_t dk = run->core->scheme.bytes.dk;
+  const size_t at = run->sending.offset, key_end = HEADER_BYTES + (masks ? 2 * dk : sizes.key);
   const size_t message_end = key_end + sizes.message;
   const size_t length = message_end + (job->data ? sizes.data : 0);
   uint8_t header[HEADER_BYTES];
   const uint8_t* source;
   size_t piece_end;
   if (at < HEADER_BYTES) {
-    write_header(run, run->sending.job, sizes.data_is_coins && !job->data ? DRAW_COINS : 0, header);
+    uint8_t flags = sizes.data_is_coins && !job->data ? DRAW_COINS : 0;
+    if (masks || has_shares(job)) flags = KEY_AS_SHARES;
+    write_header(run, run->sending.job, flags, header);
     source = header + at;
     piece_end = HEADER_BYTES;
+  } else if (at < key_end && masks) {
+    run->holds_share = true;
+    const bool second = at >= HEADER_BYTES + dk;
+    piece_end = second ? key_end : HEADER_BYTES + dk;
+    if (at == piece_end - dk && next_share(run->core, job, second) != KEMFORGE_OK) {
+      return KEMFORGE_RANDOM_FAILED;
+    }
+    source = kemforge_scratch_of(run->core).dk + (at + dk - piece_end);
   } else if (at < key_end) {
     source = job->key + (at - HEADER_BYTES);
     piece_end = key_end;
@@ -98,12 +133,13 @@ static size_t send_some(batch* run, size_t room) {
     source = job->data + (at - message_end);
     piece_end = length;
   }
-  const size_t count = smaller(room, piece_end - at);
+  const size_t count = smaller(*room, piece_end - at);
   const bool last = at + count == length;
   run->core->transport->write(run->core->transport, source, count, last);
   run->sending =
       last ? (position){run->sending.job + 1, 0} : (position){run->sending.job, at + count};
-  return count;
+  *room -= count;
+  return KEMFORGE_OK;
 }
 
 // Reads the `waiting` bytes of the current response. Fails if they cannot belong to it.
@@ -186,7 +222,7 @@ static kemforge_status pump(batch* run, size_t* finished) {
     if (status != KEMFORGE_OK) return status;
     if (ready.waiting) status = receive(run, ready.waiting, ready.ends);
     while (status == KEMFORGE_OK && ready.room && run->sending.job < run->count) {
-      ready.room -= send_some(run, ready.room);
+      status = send_some(run, &ready.room);
     }
     // Words read after a zeroize are zeros, so a response counts only after one more poll.
     ready = transport->poll(transport);
@@ -215,9 +251,13 @@ kemforge_status kemforge_exchange(kemforge_core* core, kemforge_job* jobs, size_
       return kemforge_refuse(core, jobs, count, KEMFORGE_BAD_ARGUMENT);
     }
   }
-  batch run = {core, jobs, count, {0, 0}, {0, 0}, {0}};
+  // The self-test, whose key is public, has that key in the scratch space.
+  uint8_t* scratch = kemforge_scratch_of(core).dk;
+  const bool masks_keys = core->masked && core->options.random && count && jobs->key != scratch;
+  batch run = {core, jobs, count, {0, 0}, {0, 0}, {0}, masks_keys, false};
   size_t finished = 0;
   const kemforge_status failure = pump(&run, &finished);
+  if (run.holds_share) kemforge_wipe(scratch, core->scheme.bytes.dk);
   if (failure != KEMFORGE_OK) core->transport->reset(core->transport);
   core->next_tag += (uint32_t)count;
   return conclude(core, jobs, count, finished, failure);

@@ -14,6 +14,7 @@ void kemforge_wipe_scratch(kemforge_core* core);
 
 // False if no right core gives these bytes for INFO.
 bool kemforge_read_info(const uint8_t* info, kemforge_scheme* scheme);
+bool kemforge_info_says_masked(const uint8_t* info);
 bool kemforge_same_scheme(const kemforge_scheme* a, const kemforge_scheme* b);
 const kemforge_scheme* kemforge_ml_kem(unsigned rank);
 // 0 unless the scheme is one of ML-KEM's.
@@ -35,6 +36,10 @@ static inline void kemforge_store_word(uint8_t* bytes, uint32_t word) {
   bytes[1] = (uint8_t)(word >> 8);
   bytes[2] = (uint8_t)(word >> 16);
   bytes[3] = (uint8_t)(word >> 24);
+}
+
+static inline void kemforge_xor_into(uint8_t* target, const uint8_t* bytes, size_t count) {
+  for (size_t i = 0; i < count; ++i) target[i] ^= bytes[i];
 }
 
 // kemforge_run, also for a core that has not passed its self-test.

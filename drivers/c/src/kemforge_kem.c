@@ -174,6 +174,29 @@ kemforge_status kemforge_decrypt(kemforge_core* core, uint8_t* message, const ui
   return kemforge_run(core, &job, 1);
 }
 
+kemforge_status kemforge_split_key(kemforge_core* core, uint8_t* shares, const uint8_t* dk) {
+  if (!core->transport) return KEMFORGE_NO_CORE;
+  if (!shares) return KEMFORGE_BAD_ARGUMENT;
+  const size_t size = core->scheme.bytes.dk;
+  if (!dk || !core->options.random || core->options.random(shares, size) != 0) {
+    kemforge_wipe(shares, 2 * size);
+    return dk ? KEMFORGE_RANDOM_FAILED : KEMFORGE_BAD_ARGUMENT;
+  }
+  kemforge_xor_into(memcpy(shares + size, shares, size), dk, size);
+  return KEMFORGE_OK;
+}
+
+kemforge_status kemforge_load_dk_shares(kemforge_core* core, const uint8_t* shares) {
+  kemforge_job job = {.operation = KEMFORGE_LOAD_DK_SHARES, .key = shares};
+  return kemforge_run(core, &job, 1);
+}
+
+kemforge_status kemforge_decaps_shares(kemforge_core* core, uint8_t* secret,
+                                       const uint8_t* ciphertext, const uint8_t* shares) {
+  kemforge_job job = {KEMFORGE_DECAPS_SHARES, shares, ciphertext, NULL, secret, KEMFORGE_OK, NULL};
+  return kemforge_run(core, &job, 1);
+}
+
 kemforge_status kemforge_load_ek(kemforge_core* core, const uint8_t* ek) {
   kemforge_job job = {.operation = KEMFORGE_LOAD_EK, .key = ek};
   return kemforge_run(core, &job, 1);

@@ -5,7 +5,7 @@
 
 enum { PROTOCOL_VERSION = 1, BEAT_BYTES = 8, HASH_AND_Z_BYTES = 64 };
 // The feature word.
-enum { RESEARCH = 1, EK_FOLLOWS_SECRET = 2, MESSAGE_SHIFT = 16 };
+enum { RESEARCH = 1, EK_FOLLOWS_SECRET = 2, MASKED = 1 << 8, MESSAGE_SHIFT = 16 };
 // Far above any set's, and low enough that no sum of sizes overflows.
 enum { LARGEST_FIELD = 1 << 24 };
 
@@ -32,6 +32,8 @@ bool kemforge_read_info(const uint8_t* info, kemforge_scheme* scheme) {
          any_size < LARGEST_FIELD && bytes->ek > 0 && bytes->before_ek < bytes->dk &&
          bytes->before_ek + bytes->ek <= bytes->dk && scheme->name[KEMFORGE_NAME_BYTES - 1] == 0;
 }
+
+bool kemforge_info_says_masked(const uint8_t* info) { return info_word(info, 1) & MASKED; }
 
 bool kemforge_same_scheme(const kemforge_scheme* a, const kemforge_scheme* b) {
   return memcmp(a->name, b->name, sizeof a->name) == 0 &&

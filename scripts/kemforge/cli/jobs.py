@@ -20,7 +20,9 @@ from kemforge.core.protocol import (
     decode_info,
     describe_status,
     info_of,
+    refresh_shares,
     require_operation,
+    split_key,
 )
 from kemforge.core.reference import reference_name
 from kemforge.core.sets import CoreSet, Scheme
@@ -118,7 +120,11 @@ def _read_inputs(
         raise InputError(f"{op.label} takes no --{unused[0]}")
     values = {}
     for field, option in options.items():
-        if option in files:
+        if option == "dk" and option in files and schemes[0].masked:
+            size = schemes[0].sizes[field]
+            value = read_field(files[option], field, [size, 2 * size])
+            field, value = "dk_shares", (split_key if len(value) == size else refresh_shares)(value)
+        elif option in files:
             value = read_field(files[option], field, [scheme.sizes[field] for scheme in schemes])
             schemes = [scheme for scheme in schemes if scheme.sizes[field] == len(value)]
         elif option == "coins":

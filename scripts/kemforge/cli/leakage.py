@@ -83,7 +83,9 @@ def leakage(
     ] = False,
     vary: Annotated[
         Vary,
-        _option(case_sensitive=False, help="Fixed or random secrets; valid or changed ciphertexts."),
+        _option(
+            case_sensitive=False, help="Fixed or random secrets; valid or changed ciphertexts."
+        ),
     ] = Vary.SECRET,
     kept: Annotated[
         bool, _option("--kept", help="Trace LOAD_DK and DECAPS_KEPT, and not DECAPS.")

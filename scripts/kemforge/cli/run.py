@@ -52,7 +52,7 @@ def run(
     protect: Protect = "",
     rank: Rank = None,
     ek: Annotated[Path | None, _input_file(help="The encapsulation key, hex or binary.")] = None,
-    dk: Annotated[Path | None, _input_file(help="The decapsulation key.")] = None,
+    dk: Annotated[Path | None, _input_file(help="The decapsulation key, or its shares.")] = None,
     ciphertext: Annotated[
         Path | None, _input_file("--ciphertext", "--ct", help="The ciphertext.")
     ] = None,

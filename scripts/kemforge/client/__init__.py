@@ -3,5 +3,14 @@
 from kemforge.client.client import Client, FaultyCoreError, StatusError
 from kemforge.client.devices import connect
 from kemforge.client.transport import LinkError, Transport
+from kemforge.core.protocol import split_key
 
-__all__ = ["Client", "FaultyCoreError", "LinkError", "StatusError", "Transport", "connect"]
+__all__ = [
+    "Client",
+    "FaultyCoreError",
+    "LinkError",
+    "StatusError",
+    "Transport",
+    "connect",
+    "split_key",
+]

@@ -18,9 +18,11 @@ from kemforge.core.protocol import (
     describe_status,
     final_status,
     operations,
+    refresh_shares,
     request,
     require_operation,
     response_fields,
+    split_key,
 )
 from kemforge.core.sets import ML_KEM, Scheme
 from kemforge.errors import InputError, KemforgeError
@@ -50,6 +52,9 @@ class Client:
     `rank` picks the set in a core that has several; the default is ML-KEM-768. Coins that a call is
     not given come from the operating system, or with `on_chip_coins` from the core's entropy port.
     A core with a research set is refused without `research`.
+
+    A masked core gets every dk as fresh shares. Wherever a call takes dk, it also takes the result
+    of `split_key` for such a core, and then never forms dk.
     """
 
     def __init__(
@@ -209,7 +214,11 @@ class Client:
             raise InputError(f"{op.label} takes {', '.join(names) or 'nothing'}, not {min(unused)}")
         values, on_chip = dict(row), False
         for name in names:
-            if name in row:
+            if name == "dk" and self.scheme.masked and len(row.get(name, b"")) == 2 * sizes[name]:
+                values["dk_shares"] = refresh_shares(row[name])
+            elif name in row:
+                if name == "dk" and self.scheme.masked:
+                    values["dk_shares"] = split_key(row[name])
                 if len(row[name]) != sizes[name]:
                     wanted = f"{self.scheme.name} takes {sizes[name]}"
                     raise InputError(f"{name} has {len(row[name])} bytes, but {wanted}")

@@ -32,7 +32,8 @@ class Adjustable(Protocol):
 def longest_packet(scheme: Scheme) -> int:
     """The bytes of the longest request or response."""
     packets = [names for op in operations(scheme) if op != Op.INFO for names in FIELDS[op]]
-    return BEAT_BYTES + max(sum(scheme.sizes[name] for name in names) for names in packets)
+    sizes = {**scheme.sizes, "dk": scheme.sizes["dk"] * (2 if scheme.masked else 1)}
+    return BEAT_BYTES + max(sum(sizes[name] for name in names) for names in packets)
 
 
 def working_seconds(scheme: Scheme) -> float:

@@ -4,7 +4,7 @@ from random import Random
 
 from kemforge.core import reference
 from kemforge.core.cases import Case, Outcome, run_cases
-from kemforge.core.protocol import Op
+from kemforge.core.protocol import Op, split_key
 from kemforge.core.sets import CoreSet, Scheme
 from kemforge.sim.simulator import Simulator, Traffic
 
@@ -29,6 +29,9 @@ def exchange_keys(
             ("rejects a damaged ciphertext", Op.DECAPS, reference.rejection_of(scheme, to_core)),
             (f"encapsulates to {peer}'s key", Op.ENCAPS, to_peer),
         ]
+    if scheme.masked:
+        shared = received | {"dk_shares": split_key(received["dk"], rng.randbytes)}
+        steps += [("decapsulates with dk as shares", Op.DECAPS, shared)]
     if scheme.cpa:
         to_core = reference.random_encryption(scheme, cores_key, rng)
         to_peer = reference.random_encryption(scheme, peers_key, rng)

@@ -111,15 +111,8 @@ def split_key(dk: bytes, random: Callable[[int], bytes] = os.urandom) -> bytes:
 
 def refresh_shares(shares: bytes, random: Callable[[int], bytes] = os.urandom) -> bytes:
     """Other shares of the same key, which is not formed on the way."""
-    return _xor(shares, 2 * random(len(shares) // 2))
-
-
-def join_shares(shares: bytes) -> bytes:
-    return _xor(shares[: len(shares) // 2], shares[len(shares) // 2 :])
-
-
-def _xor(a: bytes, b: bytes) -> bytes:
-    return (int.from_bytes(a) ^ int.from_bytes(b)).to_bytes(len(a))
+    masks = 2 * random(len(shares) // 2)
+    return (int.from_bytes(shares) ^ int.from_bytes(masks)).to_bytes(len(shares))
 
 
 def require_operation(scheme: Scheme, op: Op) -> None:

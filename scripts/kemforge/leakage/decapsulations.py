@@ -34,9 +34,10 @@ def output_signals(circuit: Circuit) -> set[Signal]:
 
 
 def _shares_of_outcome(circuit: Circuit) -> tuple[Signal, Signal]:
-    """Where the Selector keeps whether the ciphertexts differ."""
-    first, second, *_ = (
-        x for x in circuit.signals if "selector" in x.owner and x.name.startswith("differs")
+    """A word of each FIFO through which the Comparator says whether the ciphertexts differ."""
+    first, second = (
+        next(x for x in circuit.signals if x.owner.endswith(fifo) and "word" in x.name)
+        for fifo in ("outcomes.shares[0]", "outcomes.shares[1]")
     )
     return first, second
 
@@ -60,7 +61,10 @@ class Decapsulations(Experiment):
             f"{control_of(core.set.protections)}, {_CLASSES_OF[varied]}"
         )
         if planted:
-            self.planted, self.title = _shares_of_outcome(self.circuit), f"{self.title}, planted leak"
+            self.planted, self.title = (
+                _shares_of_outcome(self.circuit),
+                f"{self.title}, planted leak",
+            )
         rng, machine = np.random.default_rng([seed, 2]), Lockstep(self.circuit)
         coins = random_bytes(rng, 1, self._scheme.sizes["keygen_coins"]).repeat(LANES, axis=0)
         self._dk = self._run(machine, Op.KEYGEN, rng, keygen_coins=coins)

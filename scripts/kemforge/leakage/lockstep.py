@@ -92,7 +92,9 @@ class LockstepBench:
             whole = np.zeros((len(cycles), LANES), np.float32)
             for piece in self._pieces(channels, cycles, rng):
                 if noise:
-                    piece[:] = (piece + noise * rng.standard_normal(piece.shape, np.float32)).round()
+                    piece[:] = (
+                        piece + noise * rng.standard_normal(piece.shape, np.float32)
+                    ).round()
                 whole[row : row + len(piece)] = piece[:, -1]
                 with lock:
                     add_powers(piece, sums[row : row + len(piece)])

@@ -111,7 +111,9 @@ def _t_test_report(
     plots.plot_t_test(test, title, unit, plot)
     greatest = [max((x for x in findings if x.order == n), key=lambda x: x.t) for n in ORDERS]
     shown = [
-        x for x in findings if (x.leaks and x.order in judged) or x.channel == WHOLE or x in greatest
+        x
+        for x in findings
+        if (x.leaks and x.order in judged) or x.channel == WHOLE or x in greatest
     ]
     columns = ["Task", ">Order", ">|t|", f">At {unit}", f">Leaking {unit}s", "Register"]
     rows = [

@@ -40,7 +40,9 @@ def control_of(protections: Protections) -> str:
     return ", masks off" if protections.masks_off else ""
 
 
-def with_random_secrets(core_set: CoreSet, dk: Bytes, rng: np.random.Generator, count: int) -> Bytes:
+def with_random_secrets(
+    core_set: CoreSet, dk: Bytes, rng: np.random.Generator, count: int
+) -> Bytes:
     """Keys that have the public parts of dk."""
     scheme, keys = core_set.schemes[0], random_bytes(rng, count, len(dk))
     if ring := Ring.of(core_set.facts):

@@ -37,6 +37,7 @@ def write_datasheet(ip: Ip, figures: Figures, file: Path) -> Path:
         "research": ip.core.set.research_reasons,
         "protections": str(protections) if protections else None,
         "draws_masks": protections.draws_masks,
+        "masked": protections.masked,
         "detects_faults": protections.crt,
         "is_ml_kem": scheme.family == ML_KEM,
         "kem": scheme.kem,

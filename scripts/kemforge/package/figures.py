@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from kemforge import progress
 from kemforge.bench.cycles import Cycles, cycles_of, interval_of, measured_ops, workload
-from kemforge.core.protocol import FIELDS, Op, Packet, Status, header
+from kemforge.core.protocol import FIELDS, Op, Packet, Status, header, seed_bytes
 from kemforge.core.sets import CoreSet, Scheme
 from kemforge.package.bench import Bench
 from kemforge.package.ip import Ip
@@ -71,11 +71,10 @@ def measure(ip: Ip, with_synthesis: bool) -> Figures:
             for scheme in core_set.schemes
         }
         entropy = min(
-            timer.interval_with_entropy(scheme, op) / (scheme.sizes[field] // 8)
+            timer.interval_with_entropy(scheme, op) / words
             for scheme in core_set.schemes
             for op in measured_ops(scheme)
-            for field in FIELDS[op][0]
-            if field.endswith("_coins")
+            if (words := _entropy_words(core_set, scheme, op))
         )
     wipe = ip.wrapper.wipe_cycles(ip.core.wipe_cycles)
     figures = Figures(cycles, samples, wipe, zeroize, int(entropy), None, None)
@@ -86,6 +85,11 @@ def measure(ip: Ip, with_synthesis: bool) -> Figures:
     verilog = wrap(ip.core.verilog, plain)
     synthesis = synthesize(verilog, plain.top, ip.part.family, Blocks("", [], {}))
     return replace(figures, area=synthesis.area, delay_ns=synthesis.delay_ns)
+
+
+def _entropy_words(core_set: CoreSet, scheme: Scheme, op: Op) -> int:
+    coins = sum(scheme.sizes[field] for field in FIELDS[op][0] if field.endswith("_coins"))
+    return (coins + seed_bytes(core_set.protections, op)) // 8
 
 
 @dataclass(frozen=True)

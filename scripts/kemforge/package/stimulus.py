@@ -7,22 +7,35 @@ from random import Random
 
 from kemforge.bench.cycles import workload
 from kemforge.core.cases import Case
-from kemforge.core.protocol import DECRYPTING, FIELDS, Op, Packet, Status, header, info_of, request
+from kemforge.core.protocol import (
+    FIELDS,
+    Op,
+    Packet,
+    Status,
+    header,
+    info_of,
+    request,
+    seed_bytes,
+    split_key,
+)
 from kemforge.core.reference import rejection_of
 from kemforge.core.sets import CoreSet, Scheme
-from kemforge.protect.protections import SEED_BYTES
 
-_LAST, _ZEROIZE = 1, 2
+_LAST, _SPECIAL = 1, 2
 
 
 @dataclass(frozen=True)
 class Step:
-    """A request and its right response. With `zeroize`, the pin is pulsed first."""
+    """A request and its right response. With `zeroize`, the pin is pulsed first.
+
+    A masked core mixes masks into the coins that it draws, so that its payload is `unpredictable`.
+    """
 
     request: Packet
     response: Packet
     entropy: bytes = b""
     zeroize: bool = False
+    unpredictable: bool = False
 
 
 def step_of(core_set: CoreSet, case: Case, tag: int, entropy: bool = False) -> Step:
@@ -30,11 +43,11 @@ def step_of(core_set: CoreSet, case: Case, tag: int, entropy: bool = False) -> S
     inputs, outputs = FIELDS[case.op]
     payload = b"".join(case.values[field] for field in outputs if case.status == Status.DONE)
     coins = b"".join(case.values[field] for field in inputs if entropy and "coins" in field)
-    draws_masks = core_set.protections.draws_masks and case.op in DECRYPTING
     return Step(
         request(core_set, case.scheme, case.op, case.values, tag, bool(coins)),
         Packet.of(header(case.op, case.status, core_set.selector(case.scheme), tag) + payload),
-        Random(tag).randbytes(SEED_BYTES) if draws_masks else coins,
+        Random(tag).randbytes(seed_bytes(core_set.protections, case.op)) + coins,
+        unpredictable=bool(coins) and case.scheme.masked,
     )
 
 
@@ -93,6 +106,9 @@ def _steps_for(core_set: CoreSet, scheme: Scheme, rng: Random) -> Iterator[Step]
     if scheme.kem:
         yield from right(Op.ENCAPS, Op.DECAPS)
         yield step(known_case(scheme, Op.KEYGEN_KEEP), entropy=True)
+        if scheme.masked:
+            shares = split_key(known_case(scheme, Op.LOAD_DK).values["dk"], rng.randbytes)
+            yield step(known_case(scheme, Op.LOAD_DK, dk_shares=shares))
         yield step(rejected_case(scheme))
     yield replace(step(keyless), zeroize=True)
     yield step(known_case(scheme, Op.KEYGEN, Status.WRONG_LENGTH, keygen_coins=stuck[4:]))
@@ -105,8 +121,8 @@ def _steps_for(core_set: CoreSet, scheme: Scheme, rng: Random) -> Iterator[Step]
 def write_stimulus(steps: Sequence[Step], bits: int, folder: Path) -> list[Path]:
     entropy = b"".join(step.entropy for step in steps)
     files = {
-        "requests": [line for step in steps for line in _lines(step.request, bits, step.zeroize)],
-        "responses": [line for step in steps for line in _lines(step.response, bits)],
+        "requests": [line for x in steps for line in _lines(x.request, bits, first=x.zeroize)],
+        "responses": [line for x in steps for line in _lines(x.response, bits, x.unpredictable)],
         "entropy": [entropy[i : i + 8][::-1].hex() for i in range(0, len(entropy), 8)],
     }
     for name, lines in files.items():
@@ -114,10 +130,12 @@ def write_stimulus(steps: Sequence[Step], bits: int, folder: Path) -> list[Path]
     return [folder / f"{name}.hex" for name in files]
 
 
-def _lines(packet: Packet, bits: int, zeroize: bool = False) -> Iterator[str]:
-    """A beat of 128 bits may hang over the packet's end."""
+def _lines(packet: Packet, bits: int, every: bool = False, first: bool = False) -> Iterator[str]:
+    """`every` beat or the `first` gets the second mark. One of 128 bits may hang over the end."""
     keep, lanes = int.from_bytes(packet.keep, "little"), bits // 8
     for start in range(0, len(packet.data), lanes):
-        marks = _LAST * (start + lanes >= len(packet.data)) | _ZEROIZE * (zeroize and start == 0)
+        marks = _LAST * (start + lanes >= len(packet.data)) | _SPECIAL * (
+            every or (first and not start)
+        )
         data = packet.data[start : start + lanes].ljust(lanes, b"\0")
         yield f"{marks} {(keep >> start) % 2**lanes:0{lanes // 4}x} {data[::-1].hex()}"

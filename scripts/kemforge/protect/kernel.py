@@ -10,6 +10,7 @@ from pathlib import Path
 from kemforge import progress
 from kemforge.cache import cached_folder, digest
 from kemforge.core.includes import included_files
+from kemforge.errors import InputError
 from kemforge.hls import Design, read_directives, synthesize
 from kemforge.params import SetFacts, load_set
 from kemforge.paths import DIRECTIVES, PACKAGE, RTL_WRAPPERS
@@ -61,6 +62,8 @@ class DecryptKernel:
     top = TOP
 
     def __init__(self, protections: Protections, facts: SetFacts) -> None:
+        if protections.masked:
+            raise InputError("masking covers a whole core, so it has no decrypt-only kernel")
         protections.check(facts.name, facts.parameters)
         self.protections, self.facts = protections, facts
         self.n, self.q, self.k = (int(facts.parameters[key]) for key in "nqk")

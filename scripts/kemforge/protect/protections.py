@@ -175,7 +175,8 @@ class Protections:
         elif parameters["family"] == "lwe":
             yield from self._obstacles_without_a_ring()
         elif parameters["transform"] != "ntt":
-            yield "the protected decryption needs an NTT, and this set multiplies by schoolbook"
+            needer = "a masked module set" if self.masked else "the protected decryption"
+            yield f"{needer} needs an NTT, and this set multiplies by schoolbook"
         else:
             yield from self._obstacles_in_a_ring(parameters)
 

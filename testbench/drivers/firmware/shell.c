@@ -162,6 +162,9 @@ static long operate(const char* name) {
   ON("keypair_keep_derand") return kemforge_keypair_keep_derand(&core, a[0], a[1]);
   ON("load_ek") return kemforge_load_ek(&core, a[0]);
   ON("load_dk") return kemforge_load_dk(&core, a[0]);
+  ON("split_key") return kemforge_split_key(&core, a[0], a[1]);
+  ON("load_dk_shares") return kemforge_load_dk_shares(&core, a[0]);
+  ON("decaps_shares") return kemforge_decaps_shares(&core, a[0], a[1], a[2]);
   ON("encaps_kept") return kemforge_encaps_kept(&core, a[0], a[1]);
   ON("decaps_kept") return kemforge_decaps_kept(&core, a[0], a[1]);
   ON("encrypt") return kemforge_encrypt(&core, a[0], a[1], a[2]);
@@ -188,6 +191,8 @@ static long call(const char* name) {
   ON("access_cycles") return soc.access_cycles = number();
   ON("zeroize_at") return soc.accesses_to_zeroize = number();
   ON("flip_read") return soc.data_reads_to_flip = number();
+  ON("watch") return soc.watched_value = number(), soc.watched_writes = 0;
+  ON("watched_writes") return soc.watched_writes;
   ON("canned_response") return can_response();
   ON("random_fails") return random_fails = number();
   ON("has_interrupt") return kernel_has_interrupt = number() != 0;

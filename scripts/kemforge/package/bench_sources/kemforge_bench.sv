@@ -4,8 +4,9 @@
 //   +overlap     Send each request without waiting for the response before it.
 //   +stalls=N    Stall every stream in N percent of the cycles.
 //
-// A line of the two beat files is `marks tkeep tdata`. Bit 0 of marks is tlast; bit 1 asks for a
-// zeroize pulse first. Idle inputs are X, and a 4-state simulator checks that no output ever is.
+// A line of the two beat files is `marks tkeep tdata`. Bit 0 of marks is tlast. Bit 1 asks for a
+// zeroize pulse before a request; in a response, it says that the payload cannot be predicted.
+// Idle inputs are X, and a 4-state simulator checks that no output ever is.
 // verilator lint_off PROCASSINIT
 module kemforge_bench #(
     parameter integer WIDTH = 64
@@ -13,6 +14,7 @@ module kemforge_bench #(
     input wire clk
 );
   localparam integer PATIENCE = 100_000;  // cycles without a beat
+  localparam integer HEADER_BITS = 64;
 
   reg aresetn = 1'b0, zeroize = 1'b0;
   reg [WIDTH-1:0] s_data = 'x;
@@ -86,7 +88,9 @@ module kemforge_bench #(
   endtask
 
   task automatic check;
-    reg last;
+    reg last, unpredictable;
+    reg [1:0] wanted_marks;
+    integer i;
     reg [WIDTH-1:0] wanted_data;
     reg [WIDTH/8-1:0] wanted_keep;
     if (^{s_ready, rand_ready, m_valid, m_last, m_keep, m_data} === 1'bx)
@@ -99,8 +103,11 @@ module kemforge_bench #(
     m_ready <= go();
 
     if (m_valid && m_ready) begin
-      if ($fscanf(responses, "%h %h %h", last, wanted_keep, wanted_data) != 3)
+      if ($fscanf(responses, "%h %h %h", wanted_marks, wanted_keep, wanted_data) != 3)
         $fatal(1, "FAIL: a beat follows the last response");
+      {unpredictable, last} = wanted_marks;
+      for (i = 0; unpredictable && i < WIDTH; i = i + 1)
+        if (beat * WIDTH + i >= HEADER_BITS) wanted_data[i] = m_data[i];
       if (offered != {last, wanted_keep, wanted_data})
         $fatal(1, "FAIL: response %0d, beat %0d is %h %h %h, not %h %h %h", answered, beat,
                m_last, m_keep, m_data, last, wanted_keep, wanted_data);

@@ -7,7 +7,7 @@
 #set page(paper: "a4", margin: (x: 17mm, y: 14mm))
 // It stays one page.
 #let extra_lines = facts.research.len() + if facts.research != () { 2 } + if facts.kem and facts.cpa { 4 }
-#let extra_lines = extra_lines + if facts.protections != none { 3 }
+#let extra_lines = extra_lines + if facts.protections != none { 3 } + if facts.masked { 3 }
 #let size = if facts.has_registers { 9pt } else { 10.3pt } - 0.12pt * extra_lines
 #set text(size: size, number-type: "lining")
 #set par(spacing: 0.85em, leading: 0.55em)
@@ -51,6 +51,9 @@ fields below]. Each gets one response, in order.
 #if facts.cpa [`DECRYPT` checks nothing, and gives the key away to chosen ciphertexts.]
 #if facts.protections == none [
   The core has no protection against power analysis or fault injection, and no FIPS 140 validation.
+] else if facts.masked [
+  It has the countermeasures #raw(facts.protections): inside, each secret is two shares. That was
+  tested in simulation only, and stops attacks of first order alone. It has no FIPS 140 validation.
 ] else [
   Its decryption has the countermeasures #raw(facts.protections), which were tested in simulation
   only. Hashing and encryption have none against power analysis. It has no FIPS 140 validation.
@@ -110,7 +113,10 @@ does the same, and is answered in #facts.zeroize_request_cycles cycles.
 With flag bit 0, coins come from `s_rand`: #facts.coins. The
 busiest sequence of requests takes *one 64-bit word every #facts.entropy_cycles cycles* on average,
 or #facts.entropy_mbits Mbit/s at #facts.target_mhz MHz. With a slower source the core waits.
-#if facts.draws_masks [*Every decryption also takes two words*, to seed its masks, and waits for them.]
+#if facts.draws_masks [
+  *Every #if facts.masked [request but `INFO` and `ZEROIZE`] else [decryption] also takes two words*,
+  to seed its masks, and waits for them.
+]
 Repeating words give status 7, but that test cannot tell whether the bits are unpredictable.
 
 = Duties of the integrator
@@ -123,4 +129,8 @@ Repeating words give status 7, but that test cannot tell whether the bits are un
   The core contains none.
 - Bring every input, `zeroize` and `aresetn` too, into the domain of `aclk`.
 - Run the driver's self-test at power-on, and its pairwise check on each new key.
+#if facts.masked [
+  - Send dk as fresh shares (flag bit 1: _a_, then _b_ = _a_ XOR dk), or make it in the core. Keep
+    the Verilog's attributes, and let synthesis neither retime nor flatten.
+]
 - Keys and shared secrets cross the bus in the clear: restrict who can reach it.

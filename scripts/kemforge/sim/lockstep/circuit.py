@@ -40,7 +40,7 @@ opt_clean; write_json netlist.json
 
 @dataclass(frozen=True)
 class Pins:
-    """A stream's ports. The low bits of `data` come first. Without `last`, each beat ends a packet."""
+    """A stream's ports, with the low bits of `data` first. Without `last`, a beat is a packet."""
 
     stream: Stream
     data: Sequence[str]
@@ -174,7 +174,9 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
         for each in [memories[path]] if path in memories else owned:
             each.signal = number
 
-    shown = [bits(*x.data, x.valid) if not x.stream.is_input else bits(x.ready) for x in subject.pins]
+    shown = [
+        bits(*x.data, x.valid) if not x.stream.is_input else bits(x.ready) for x in subject.pins
+    ]
     layout, cells = lay_out(lowering, watchers, [net for each in shown for net in each])
     cell_of = {x.outputs[0]: i for i, x in enumerate(cells) if x.op == Op.INPUT and x.outputs}
     ports, first = [], 0

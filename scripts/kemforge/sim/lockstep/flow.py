@@ -26,9 +26,13 @@ def holders_of(circuit: Circuit, sources: Iterable[Signal]) -> set[Signal]:
                 Op.REGISTER: (2, 1),
                 Op.WRITE: (1 + size, 1),
             }.get(op, (0, 0))
-            for place in np.flatnonzero(layout.operands[operands + first :][: count * width] == net):
+            for place in np.flatnonzero(
+                layout.operands[operands + first :][: count * width] == net
+            ):
                 reached.add(layout.signals[number])
-                yield (layout.cells[readers(number)[0], 2] if op == Op.WRITE else out) + place % width
+                yield (
+                    layout.cells[readers(number)[0], 2] if op == Op.WRITE else out
+                ) + place % width
 
     pending = [net for signal in sources for net in circuit.places[signal.path] if net > 1]
     seen = set(pending)

@@ -18,7 +18,7 @@ _CLOCKED = (Op.REGISTER, Op.WRITE)
 class Layout:
     """`phases` are the words of 64 cells at which the clocked cells, the watchers and all end.
 
-    `signals` has the number of each cell's signal, or -1, and `slots` each net's place in the state.
+    `signals` has the number of each cell's signal, or -1, and `slots` where each net is kept.
     """
 
     cells: Numbers

@@ -28,7 +28,9 @@ LaneSamples = NDArray[np.float32]
 _HERE = Path(__file__).parent
 _FLAGS = ("-std=c++17", "-O2", "-march=native", "-mprefer-vector-width=512", "-Wno-psabi")
 _PORT_FIELDS = ("is_input", "width", "data", "offer", "willing", "last")
-_STREAM = np.dtype([(x, np.int64) for x in (*_PORT_FIELDS, "beats", "capacity", "moved", "awaited")])
+_STREAM = np.dtype(
+    [(x, np.int64) for x in (*_PORT_FIELDS, "beats", "capacity", "moved", "awaited")]
+)
 _OUTPUT_BEATS = 1 << 13
 _VECTOR_BYTES = LANES // 8
 # So few that they are still in the cache when they are used.
@@ -63,7 +65,7 @@ def _library() -> ctypes.CDLL:
 
 
 def add_powers(samples: LaneSamples, sums: NDArray[np.float64]) -> None:
-    """`sums` is indexed by cycle, channel, group of lanes and power, from the first to the fourth."""
+    """`sums` is indexed by cycle, channel, group of lanes, and power from 1 to 4."""
     *rows, groups, powers = sums.shape
     if [*rows, LANES] != [*samples.shape] or powers != POWERS or LANES % (8 * groups):
         raise ValueError("the sums do not fit the samples")
@@ -94,7 +96,9 @@ class Lockstep:
         self._stale = np.packbits(layout.cells[:-1, CELL_FIELDS.index("op")] > 0, bitorder="little")
         arrays = layout.cells, layout.operands, layout.readers, layout.tables
         fields = [*(x.ctypes.data for x in arrays), *layout.phases]
-        self._fields = np.array([*fields, self._nets.ctypes.data, self._stale.ctypes.data], np.int64)
+        self._fields = np.array(
+            [*fields, self._nets.ctypes.data, self._stale.ctypes.data], np.int64
+        )
         self._numbers = {stream.name: number for number, stream in enumerate(circuit.streams)}
         self._streams = np.array([(*port, 0, 0, 0, 0) for port in circuit.ports], _STREAM)
         self._beats: dict[str, Beats] = {}
@@ -115,11 +119,16 @@ class Lockstep:
 
     def feed(self, inputs: Sequence[Mapping[str, Beats]], awaited: Mapping[str, int]) -> None:
         """As a Machine's `feed`, with the inputs of each lane."""
-        if len(inputs) != LANES:
-            raise ValueError(f"there are {LANES} lanes, not {len(inputs)}")
-        for name in inputs[0]:
+        stacked = {name: np.array([x[name] for x in inputs], np.uint64) for name in inputs[0]}
+        self.feed_lanes(stacked, awaited)
+
+    def feed_lanes(self, inputs: Mapping[str, Beats], awaited: Mapping[str, int]) -> None:
+        """The same, from arrays that are indexed by lane, beat and word."""
+        for name, lanes in inputs.items():
+            if len(lanes) != LANES:
+                raise ValueError(f"there are {LANES} lanes, not {len(lanes)}")
             shape = LANES, -1, self.circuit.streams[self._numbers[name]].words
-            beats = np.array([each[name] for each in inputs], np.uint64).reshape(shape)
+            beats = np.asarray(lanes, np.uint64).reshape(shape)
             self._attach(name, np.ascontiguousarray(beats.transpose(1, 2, 0)))
         self._streams["moved"][self._streams["is_input"] == 0] = 0
         self._streams["awaited"] = [awaited.get(name, 0) for name in self._numbers]
@@ -157,13 +166,17 @@ class Lockstep:
 
     def moved(self, stream: str) -> Beats:
         """The beats that have passed since `feed`, indexed by lane, beat and word."""
-        return self._beats[stream][: self._streams["moved"][self._numbers[stream]]].transpose(2, 0, 1)
+        return self._beats[stream][: self._streams["moved"][self._numbers[stream]]].transpose(
+            2, 0, 1
+        )
 
     def read(self, signal: Signal) -> NDArray[np.uint8]:
         """Its bits, indexed by lane, word and bit."""
         places: Sequence[int] = self.circuit.places[signal.path]
         if signal.kind == Kind.MEMORY:
-            (cell,) = np.flatnonzero(self.circuit.layout.signals == self.circuit.signals.index(signal))
+            (cell,) = np.flatnonzero(
+                self.circuit.layout.signals == self.circuit.signals.index(signal)
+            )
             width, depth, first = (
                 self.circuit.layout.cells[cell, CELL_FIELDS.index(field)]
                 for field in ("width", "depth", "content")
@@ -185,6 +198,8 @@ class Lockstep:
             self._fields.ctypes.data, *streams, cycles, until_answered, meter, samples
         )
         if ran < 0:
-            raise TimingError("the design's timing depends on its data: its copies fell out of step")
+            raise TimingError(
+                "the design's timing depends on its data: its copies fell out of step"
+            )
         self.cycle += ran
         return ran

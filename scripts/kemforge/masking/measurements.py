@@ -1,0 +1,117 @@
+"""What the report measures, the most important first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import partial
+
+from kemforge.bench.benchmark import run_benchmark
+from kemforge.bench.cycles import Cycles, default_samples
+from kemforge.bench.survey import ML_KEM_SAMPLES, Job
+from kemforge.core.build import Core, build_core
+from kemforge.core.protocol import Op
+from kemforge.leakage.decapsulations import Varied
+from kemforge.masking.randomness import generators_of, random_bits
+from kemforge.masking.targets import MOST_CYCLES
+from kemforge.masking.trials import Trial
+from kemforge.probing import report as gadget_report
+from kemforge.probing.structure import check_core
+from kemforge.protect.report.measurements import Measurement
+from kemforge.sim.instrumented.meter import PowerModel
+from kemforge.synth.area import Area
+from kemforge.synth.cores import synthesize_core
+from kemforge.synth.xilinx import TIMED_FAMILY
+
+CACHE_KINDS = ("leakage", "probing")
+LONG_TRACES = 100_000
+_OTHER_SETS = ("ml-kem-512", "ml-kem-1024", "lightsaber", "firesaber", "oder-1024")
+
+
+class Part(StrEnum):
+    CYCLES = "cycles"
+    RANDOMNESS = "randomness"
+    T_TESTS = "t-tests"
+    CONTROLS = "controls"
+    GADGETS = "gadgets"
+    AREA = "area"
+    STRUCTURE = "structure"
+    PLAIN_CYCLES = "plain-cycles"
+    PLAIN_AREA = "plain-area"
+    LONG_T_TESTS = "long-t-tests"
+
+
+@dataclass(frozen=True)
+class Row:
+    set: str
+    profile: str = "fast"
+    protect: str = "masked"
+
+    def __str__(self) -> str:
+        return f"{self.set} {self.protect} {self.profile}"
+
+    def core(self, masked: bool = True) -> Core:
+        return build_core(self.set, self.profile, protect=self.protect * masked)
+
+
+@dataclass(frozen=True)
+class Size:
+    area: Area
+    generator_luts: int
+    delay_ns: float
+
+
+HEADLINES = [Row(name) for name in MOST_CYCLES]
+MIXES = [
+    Row("oder-1024", "compact", "blind,shuffle,masked"),
+    Row("ml-kem-768", "fast", "crt,masked"),
+]
+ROWS = [*HEADLINES, *map(Row, _OTHER_SETS), *(Row(x, "compact") for x in MOST_CYCLES), *MIXES]
+
+_REQUIRED = [Trial(name, varied) for name in MOST_CYCLES for varied in Varied]
+TRIALS = [
+    *_REQUIRED,
+    *(Trial(name, op=Op.DECAPS, power=PowerModel.WEIGHT) for name in MOST_CYCLES),
+    *(Trial(row.set, protect=row.protect, profile=row.profile) for row in MIXES),
+]
+LONG_TRIALS = [replace(trial, traces=LONG_TRACES) for trial in _REQUIRED]
+CONTROLS = [
+    *(Trial(name, Varied.CIPHERTEXT, traces=2000, planted=True) for name in MOST_CYCLES),
+    *(replace(trial, traces=1000, masks_off=True) for trial in _REQUIRED),
+]
+
+
+def _cycles(row: Row, masked: bool) -> dict[Op, Cycles]:
+    core = row.core(masked)
+    (scheme,) = core.set.schemes
+    # The plain cores' figures are those of reports/README.md.
+    samples = default_samples(scheme) if masked or not scheme.rank else ML_KEM_SAMPLES
+    return run_benchmark(core, [scheme], samples, with_synthesis=False).cycles[scheme]
+
+
+def _size(row: Row, masked: bool) -> Size:
+    core = row.core(masked)
+    synthesis = synthesize_core(core)
+    sources = tuple(task.path.rpartition(".")[0] + "." for task in generators_of(core))
+    blocks = [block for name, block in synthesis.blocks.items() if name.startswith(sources)]
+    return Size(synthesis.area, sum(block.area.luts for block in blocks), synthesis.delay_ns)
+
+
+def measurements() -> list[Job]:
+    def of_rows(part: Part, measure: Callable[[Row], object]) -> list[Job]:
+        return [Measurement(part, str(row), "", partial(measure, row)) for row in ROWS]
+
+    def of_trials(part: Part, trials: list[Trial]) -> list[Job]:
+        return [Measurement(part, str(trial), "", trial.recall_or_run) for trial in trials]
+
+    return [
+        *of_rows(Part.CYCLES, partial(_cycles, masked=True)),
+        *of_rows(Part.RANDOMNESS, lambda row: random_bits(row.core())),
+        *of_trials(Part.T_TESTS, TRIALS),
+        *of_trials(Part.CONTROLS, CONTROLS),
+        Measurement(Part.GADGETS, "all", "", partial(gadget_report.tables, measure=True)),
+        *of_rows(Part.AREA, partial(_size, masked=True)),
+        *of_rows(Part.STRUCTURE, lambda row: check_core(row.core(), TIMED_FAMILY)),
+        *of_rows(Part.PLAIN_CYCLES, partial(_cycles, masked=False)),
+        *of_rows(Part.PLAIN_AREA, partial(_size, masked=False)),
+        *of_trials(Part.LONG_T_TESTS, LONG_TRIALS),
+    ]
