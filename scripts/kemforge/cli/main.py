@@ -15,6 +15,7 @@ from kemforge.cli import (
     output,
     package,
     params,
+    probe,
     run,
     sweep,
     synth,
@@ -42,6 +43,7 @@ app.command(epilog=bench.EXAMPLES)(bench.bench)
 app.command(epilog=sweep.EXAMPLES)(sweep.sweep)
 app.command(epilog=faults.EXAMPLES)(faults.faults)
 app.command(epilog=leakage.EXAMPLES)(leakage.leakage)
+app.command(epilog=probe.EXAMPLES)(probe.probe)
 app.command(epilog=package.EXAMPLES)(package.package)
 app.add_typer(vendor.app, name="vendor")
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kemforge.errors import InputError
 from kemforge.hls import PortInfo
@@ -18,6 +18,7 @@ MOST_VALUES = 1_000_000
 _SHAPE = "cases() must return (inputs, answers): two dicts with a list of integers for each stream"
 
 Streams = dict[str, list[int]]
+_Result = TypeVar("_Result")
 
 
 class Case(NamedTuple):
@@ -34,7 +35,8 @@ class KernelModel:
         self._file, self._ports, self._parameters = file, ports, parameters
         # What it prints must not end up in a command's JSON.
         with self._blamed(), _importing_from(file.parent), redirect_stdout(sys.stderr):
-            self._cases = runpy.run_path(str(file)).get("cases")
+            self._names = runpy.run_path(str(file))
+        self._cases = self._names.get("cases")
         if not callable(self._cases):
             raise InputError(f"{file}: it must define cases(parameters, rng)")
         self.takes_masks = "masks" in inspect.signature(self._cases).parameters
@@ -50,6 +52,15 @@ class KernelModel:
             if not any(case.expected.values()):
                 raise InputError("cases() expects no value at all, which checks nothing")
         return case
+
+    def optional(self, function: str, kind: type[_Result]) -> _Result | None:
+        """What `function(parameters)` gives, if the file defines it."""
+        if function not in self._names:
+            return None
+        with self._blamed(), redirect_stdout(sys.stderr):
+            if not isinstance(found := self._names[function](dict(self._parameters)), kind):
+                raise InputError(f"{function}() must return a {kind.__name__}")
+        return found
 
     @staticmethod
     def _pair(found: Any) -> Sequence[Mapping[str, Any]]:
