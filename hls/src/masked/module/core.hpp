@@ -1,9 +1,6 @@
 // The block diagram of a masked module-LWE core. docs/masking.md has the picture.
 #pragma once
 
-#include "gadget/compressor.hpp"
-#include "gadget/decoder.hpp"
-#include "gadget/sampler.hpp"
 #include "masked/byte_gadgets.hpp"
 #include "masked/module/checks.hpp"
 #include "masked/module/protected_domain.hpp"
@@ -36,11 +33,7 @@ class Core {
                links.decryptor_seeds.seeds);
     connect_matrix();
 
-    sampler.connect(links.noises.stream(), links.coins.fifo, links.message.fifo,
-                    links.sampled.fifo);
-    decoder.connect(links.decodes.stream(), links.to_decode.fifo, links.decoded.fifo,
-                    bytes.unreduced);
-    compressor.connect(links.to_compress.fifo, links.compressed);
+    links.connect(sampler, decoder, compressor, bytes.unreduced);
     computed_t.connect();
     run(key_publisher, computed_t.commands, links.queued_key.fifo, links.key);
     zeros.run_on(links.zero_beats);

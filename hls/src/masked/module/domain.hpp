@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kem/module/core.hpp"
-#include "masked/byte_domain.hpp"
+#include "masked/poly_domain.hpp"
 
 namespace kemforge {
 namespace masked {
@@ -16,30 +16,17 @@ struct Shape : Plain {
 };
 
 template <class Shape>
-struct Links : ByteLinks {
+struct Links : PolyLinks<typename Shape::Ring, Shape::LANES, Shape::ENCODED_WIDTHS> {
   using Beat = typename Shape::Beat;
-  using Fields = FieldBeat<Shape::LANES, Shape::ENCODED_WIDTHS>;
 
   Crossing<Boolean<Word>> seed_in_payload;
   Crossing<Boolean<Word>> seed_from_mover;
   Crossing<Boolean<Word>> xof;
   Vec<ToBoth<Beat>, Shape::MATRIX_STREAMS> entries;
 
-  FromBoth<NoiseCommand> noises;
-  Crossing<Boolean<Word>> coins;
-  Crossing<Boolean<UInt<Shape::LANES>>> message;
-  Crossing<Arithmetic<Routed<Beat>>> sampled;
-
-  FromBoth<DecodeCommand> decodes;
-  Crossing<Boolean<Word>> to_decode;
-  Crossing<Arithmetic<Routed<Beat>>> decoded;
-
   Crossing<Arithmetic<Beat>> queued_key;
   SharedFifo<Arithmetic<Beat>> key;
   SharedFifo<Arithmetic<Zero<Beat>>> zero_beats;
-
-  Crossing<Arithmetic<Fields>> to_compress;
-  SharedFifo<Boolean<Fields>> compressed;
 };
 
 // The streams of a Matrix, and no more: Â is public, so the domains share one.
@@ -58,10 +45,8 @@ struct MatrixEnds {
 };
 
 template <int INDEX, class Shape, class AllLinks, class Inner>
-class Guard : public ByteDomain<INDEX, AllLinks, Inner> {
-  using Base = ByteDomain<INDEX, AllLinks, Inner>;
-  using Beat = typename Shape::Beat;
-  using Fields = typename AllLinks::Fields;
+class Guard : public PolyDomain<INDEX, AllLinks, Inner> {
+  using Base = PolyDomain<INDEX, AllLinks, Inner>;
 
  protected:
   using Base::domain;
@@ -82,25 +67,6 @@ class Guard : public ByteDomain<INDEX, AllLinks, Inner> {
     }
   }
 
-  template <class Task>
-  void plug(At<Joint::SAMPLER> /*joint*/, Task& /*sampler*/, Stream<NoiseCommand>& commands,
-            Stream<Word>& coins, Stream<UInt<Shape::LANES>>& message, Stream<Routed<Beat>>& out) {
-    KEMFORGE_DATAFLOW;
-    links->noises.give(domain(), commands);
-    links->coins.give(domain(), coins);
-    links->message.give(domain(), message);
-    links->sampled.take(domain(), out);
-  }
-
-  template <class Task>
-  void plug(At<Joint::DECODER> /*joint*/, Task& /*decoder*/, Stream<DecodeCommand>& commands,
-            Stream<Word>& in, Stream<Routed<Beat>>& out, Stream<bool>& /*unreduced*/) {
-    KEMFORGE_DATAFLOW;
-    links->decodes.give(domain(), commands);
-    links->to_decode.give(domain(), in);
-    links->decoded.take(domain(), out);
-  }
-
   template <class Task, class Commands, class Entries, class Key, class... Outputs>
   void plug(At<Joint::OPERANDS> joint, Task& operands, Commands& commands, Entries& matrix, Key& key,
             Outputs&... outputs) {
@@ -109,17 +75,6 @@ class Guard : public ByteDomain<INDEX, AllLinks, Inner> {
     Inner::plug(joint, operands, commands, matrix, links->key[domain()], outputs...,
                 links->zero_beats[domain()]);
   }
-
-  template <class Network>
-  void plug_network(At<Joint::ENCODER> /*joint*/, Network& /*encoder*/, Stream<Fields>& in,
-                    Stream<Routed<Word>>& out) {
-    KEMFORGE_DATAFLOW;
-    links->to_compress.give(domain(), in);
-    run(packer, links->compressed[domain()], out);
-  }
-
- private:
-  Packer<Shape::LANES, Shape::ENCODED_WIDTHS> packer;
 };
 
 }  // namespace module
