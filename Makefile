@@ -11,7 +11,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 CORE_OPTIONS = --profile "$(PROFILE)" $(if $(RESEARCH),--research)
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadgroup
 
-.PHONY: demo test campaign lint format params reports studies protections masking masking-campaign fault-coverage vendor-check clean help
+.PHONY: demo test campaign lint format params reports studies protections masking masking-campaign probing fault-coverage vendor-check clean help
 .NOTPARALLEL:
 
 demo: $(VENV)/.base ## Build a core and run a key exchange through it (SET=, PROFILE=, RESEARCH=1)
@@ -47,6 +47,9 @@ masking: $(VENV)/.base ## Measure the masked cores and write reports/masking.md 
 
 masking-campaign: $(VENV)/.base ## Run its t-tests of whole cores with 100,000 traces each
 	$(BIN)/python -m kemforge.masking . --only long-t-tests $(ARGS)
+
+probing: $(VENV)/.dev ## Probe and t-test every gadget, and check the structure of every masked core
+	$(PYTEST) -m "campaign or not campaign" testbench/probing $(ARGS)
 
 fault-coverage: $(VENV)/.dev ## Inject 100,000 faults into crt's arithmetic, and sweep the comparison
 	$(PYTEST) -m campaign testbench/faults $(ARGS)
