@@ -146,7 +146,7 @@ def sweep(
         if counts[Status.OK]:
             print_table(summary_table(results))
         tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-        say(f"{len(results):,} points: {tally}. Measured now: {run.measured if run else 0:,}.")
+        say(f"Points: {tally}. Measured now: {run.measured if run else 0:,}.")
         say(f"Report: {report}")
     if not counts[Status.OK]:
         raise KemforgeError(f"no point has figures; the reasons are in {folder / 'results.csv'}")
@@ -193,7 +193,7 @@ def _show_points(chosen: Sweep, results: list[Result], json: bool) -> None:
     else:
         for result in results:
             say(f"{result.status:<13} {result.point.name}")
-        say(f"{chosen.title}: {len(results):,} points")
+        say(f"Points of {chosen.title}: {len(results):,}")
 
 
 def _show_failures(results: list[Result]) -> None:

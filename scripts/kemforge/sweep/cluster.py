@@ -9,13 +9,15 @@ from typing import Any
 import dask
 import psutil
 from dask.system import CPU_COUNT
-from distributed import Client, Future, LocalCluster
+from distributed import Client, Future, Scheduler, SpecCluster, Worker
+from distributed.comm import get_address_host_port
 from distributed.system import MEMORY_LIMIT
 
 from kemforge import progress
 from kemforge.errors import InputError, ToolError
+from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.points import GIGABYTE, Result, Status
-from kemforge.sweep.store import Inputs, Record, fingerprint
+from kemforge.sweep.store import Record, fingerprint
 from kemforge.sweep.supervisor import Order, carry_out, stop_runners
 
 # For how long a cluster may be without workers. A batch system can take minutes to start one.
@@ -48,15 +50,12 @@ def local_client(jobs: int, memory: int) -> Iterator[Client]:
     """
     with ExitStack() as stack:
         stack.enter_context(_quiet_dask())
-        cluster = LocalCluster(
-            n_workers=1,
-            threads_per_worker=jobs,
-            memory_limit=memory,
-            processes=False,
-            dashboard_address=None,
-            silence_logs=False,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            worker_dashboard_address=None,
+        # Each also opens a port for web pages, of which it has none. LocalCluster's faces outwards.
+        common = {"protocol": "inproc", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+        worker = {"nthreads": jobs, "memory_limit": memory, **common}
+        cluster = SpecCluster(
+            scheduler={"cls": Scheduler, "options": common},
+            workers={0: {"cls": Worker, "options": worker}},
         )
         stack.enter_context(cluster)
         # After the client has closed, so that no point takes the place of one that is stopped.
@@ -66,14 +65,14 @@ def local_client(jobs: int, memory: int) -> Iterator[Client]:
 
 @contextmanager
 def remote_client(address: str) -> Iterator[Client]:
+    try:
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError) as error:
+        raise InputError(f"{address!r} is no address such as tcp://HOST:8786: {error}") from None
     with _quiet_dask():
         try:
             client = Client(address, set_as_default=False)
-        except ValueError as error:
-            raise InputError(
-                f"{address!r} is no address such as tcp://HOST:8786: {error}"
-            ) from None
-        except OSError as error:
+        except (OSError, TypeError) as error:
             raise ToolError(f"no Dask scheduler answers at {address}: {error}") from None
         with client:
             _check_workers(client)
@@ -108,14 +107,10 @@ def _quiet_dask() -> Iterator[None]:
         "distributed.scheduler.http.routes": [],
         "distributed.worker.http.routes": [],
     }
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
-    try:
-        with dask.config.set(settings):
-            yield
-    finally:
-        logger.setLevel(level)
+    # For good: a client that has lost its scheduler goes on logging after it is closed.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    with dask.config.set(settings):
+        yield
 
 
 def _same(inputs: Inputs) -> Inputs:

@@ -27,9 +27,9 @@ from kemforge.kernels.description import KernelDescription, load_kernel
 from kemforge.sim.rtl import RtlSimulator
 from kemforge.sim.simulator import Traffic
 from kemforge.sim.streams import Run
+from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.points import KERNEL_RUN, Figures, Point, Result, Status, Timing
 from kemforge.sweep.sets import core_set_of
-from kemforge.sweep.store import Inputs
 from kemforge.synth.area import Area
 from kemforge.synth.cores import (
     blocks_of,
@@ -48,6 +48,11 @@ _LONGEST_REASON = 2000
 _STALLS = Traffic(overlap=True, idle_percent=30, back_pressure_percent=30, seed=1)
 # These say nothing about the design: a tool was killed, or the disk is full.
 _MISHAP = re.compile(r"^$|exit code -(9|15)\b|No space left on device")
+_NO_FILE = re.compile(r"no such file|there is no file|file not found", re.IGNORECASE)
+_ONLY_NAMED_FILES = (
+    "\nA sweep works on a copy of the kernel. Name this file in the `files` of its description, "
+    "by a relative path."
+)
 _ARTIX_DELAY = "Yosys times 7-series cells only, so the delay and the clock are those of Artix-7."
 
 
@@ -85,7 +90,7 @@ def measure(point: Point, inputs: Inputs) -> Result:
         names[str(profile)] = "directives"
         if point.kernel:
             names[str(folder := inputs.unpacked())] = inputs.origin
-            with _failing_as(Status.REFUSED):
+            with _failing_as(Status.ERROR):
                 kernel = load_kernel(folder / inputs.name_of(point.kernel))
         if point.is_core:
             checked = _core(point, profile, kernel)
@@ -102,6 +107,8 @@ def measure(point: Point, inputs: Inputs) -> Result:
     except Exception as error:
         status, reason = Status.ERROR, f"{error!r}\n{traceback.format_exc(limit=-3)}"
     reason = _renamed(reason, names)[:_LONGEST_REASON]
+    if point.kernel and _NO_FILE.search(reason):
+        reason += _ONLY_NAMED_FILES
     return Result(point, status, figures, reason, round(time.monotonic() - start, 2))
 
 
@@ -154,7 +161,8 @@ def _core(point: Point, profile: Path, kernel: KernelDescription | None) -> _Che
         _check_exchange(core)
         benchmark = _benchmark(core, point.samples)
 
-    cycles, main = {}, []
+    cycles: dict[str, Timing] = {}
+    main = []
     for scheme, operations in benchmark.cycles.items():
         prefix = f"{scheme.name} " if len(core_set.schemes) > 1 else ""
         cycles |= {prefix + op.label: Timing(**vars(each)) for op, each in operations.items()}

@@ -94,7 +94,7 @@ class Figures:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
         cycles = {name: Timing(**timing) for name, timing in data["cycles"].items()}
-        return cls(**data | {"cycles": cycles, "area": Area(**data["area"])})
+        return cls(**{**data, "cycles": cycles, "area": Area(**data["area"])})
 
 
 class Status(StrEnum):

@@ -9,8 +9,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.points import Point, Result, Status, Sweep
-from kemforge.sweep.store import Inputs, Limits, Record, Store, fingerprint, key_of
+from kemforge.sweep.store import Limits, Record, Store, fingerprint, key_of
 from kemforge.vendor.programs import VITIS
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from kemforge.hls.directives import Command, directives_of, evaluate
 from kemforge.kernels.description import KernelDescription, load_kernel
 from kemforge.paths import HLS_SRC
 from kemforge.protect import Protections
+from kemforge.sweep.inputs import own_files
 from kemforge.sweep.points import Point
 from kemforge.sweep.sets import ChosenSet, choose_set
 from kemforge.vendor.constraints import part_number
@@ -84,7 +85,7 @@ class PointMaker:
 
 def _base_of(scope: Scope) -> _Base:
     kernel = load_kernel(scope.kernel) if scope.kernel else None
-    words = _words(kernel.files()) if kernel else frozenset()
+    words = _words(own_files(kernel)) if kernel else frozenset()
     parameters: Mapping[str, object] = {}
     if scope.core:
         if scope.kernel_profile:

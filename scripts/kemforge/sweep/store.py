@@ -1,27 +1,23 @@
 """Finished points, kept in the cache by the content of all that went into them."""
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from kemforge.cache import cached_folder, digest
-from kemforge.errors import InputError, ToolError
-from kemforge.kernels.description import load_kernel
+from kemforge.cache import digest
+from kemforge.errors import ToolError
 from kemforge.paths import HLS_SRC, PACKAGE, ROOT, RTL_WRAPPERS, SAGE, cache_dir
+from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.points import Point, Result, Status
 from kemforge.vendor.programs import VITIS
-
-MOST_KERNEL_BYTES = 16 << 20
 
 # The parts of the package that can change a figure. tools.py pins the outside programs.
 _MAKERS = (
     *(f"{name}/**/*" for name in ("core", "hls", "kernels", "params", "sim", "synth", "vendor")),
-    *("bench/benchmark.py", "bench/cycles.py", "protect/protections.py", "tools.py"),
+    *("bench/benchmark.py", "bench/cycles.py", "protect/*.py", "tools.py"),
     *("sweep/measure.py", "sweep/points.py", "sweep/sets.py"),
 )
 
@@ -34,43 +30,6 @@ def fingerprint() -> str:
     sources = sorted(x for x in files if "__pycache__" not in x.parts and x.is_file())
     versions = [metadata.version(name) for name in ("xls-python", "kyber-py")]
     return digest(versions, files=sources)
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """The files of a kernel as they were when the sweep began, by their paths below `origin`.
-
-    They travel with the points, so a worker needs no shared file system.
-    """
-
-    origin: str = ""
-    files: tuple[tuple[str, bytes], ...] = ()
-
-    @classmethod
-    def of(cls, kernel: str) -> "Inputs":
-        if not kernel:
-            return cls()
-        description = load_kernel(Path(kernel))
-        files = sorted({x for x in description.files() if not x.is_relative_to(HLS_SRC)})
-        if sum(file.stat().st_size for file in files) > MOST_KERNEL_BYTES:
-            raise InputError(f"{kernel}: its files may have at most {MOST_KERNEL_BYTES >> 20} MiB")
-        origin = Path(os.path.commonpath([file.parent for file in files]))
-        return cls(str(origin), tuple((str(x.relative_to(origin)), x.read_bytes()) for x in files))
-
-    @cached_property
-    def key(self) -> str:
-        return digest(self.files)
-
-    def name_of(self, kernel: str) -> str:
-        return os.path.relpath(kernel, self.origin) if kernel else ""
-
-    def unpacked(self) -> Path:
-        def fill(folder: Path) -> None:
-            for name, content in self.files:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(content)
-
-        return cached_folder("inputs", self.key, fill)
 
 
 def key_of(point: Point, inputs: Inputs, installation: str) -> str:

@@ -15,10 +15,11 @@ from typing import cast
 
 import psutil
 
-from kemforge.paths import PACKAGE, cache_dir
+from kemforge.paths import cache_dir
 from kemforge.sweep import runner
+from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.points import GIGABYTE, Point, Result, Status
-from kemforge.sweep.store import Inputs, Limits, Record, Store, fingerprint
+from kemforge.sweep.store import Limits, Record, Store, fingerprint
 
 _WATCH_SECONDS = 0.25
 _LOG = "runner.log"
@@ -117,11 +118,10 @@ class _Runner:
 
 def _runner_variables(scratch: Path) -> dict[str, str]:
     """The runner works in its scratch folder, so the paths that it gets are absolute."""
-    folders = [PACKAGE.parent, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
     return {
         "TMPDIR": str(scratch),
         "KEMFORGE_CACHE": str(cache_dir()),
-        "PYTHONPATH": os.pathsep.join(str(Path(x).absolute()) for x in folders if x),
+        "PYTHONPATH": os.pathsep.join(str(Path(x).absolute()) for x in sys.path),
         "OPENBLAS_NUM_THREADS": "1",
     }
 
