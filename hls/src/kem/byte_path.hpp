@@ -14,9 +14,10 @@ using CollectorFor =
               Program::scripts().needs.compares, Program::scripts().needs.selects_for_mover>;
 
 template <class Program>
-using MoverFor = Mover<Program::scripts().needs.moved_words, Program::scripts().needs.slots,
-                       Program::scripts().needs.shortest_slot, Program::scripts().needs.longest_slot,
-                       Program::scripts().needs.selects_for_mover>;
+using MoverFor =
+    Mover<Program::scripts().needs.moved_words, Program::scripts().needs.slots,
+          Program::scripts().needs.shortest_slot, Program::scripts().needs.longest_slot,
+          Program::scripts().needs.selects_for_mover>;
 
 template <class Program>
 using FrontEndFor = FrontEnd<typename Program::Sets,

@@ -30,8 +30,8 @@ struct Move {
 };
 
 // Builds the sponge's messages and delivers its short digests, a word a cycle. Its SLOTS slots
-// hold values of SHORTEST to LONGEST words. In a masked core, a word that goes from a slot to a slot
-// takes a share of zero with it.
+// hold values of SHORTEST to LONGEST words. In a masked core, a word that goes from a slot to a
+// slot takes a share of zero with it.
 template <int MAX_WORDS, int SLOTS, int SHORTEST, int LONGEST, bool TAKES_SELECTED>
 class Mover {
  public:

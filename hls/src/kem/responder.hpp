@@ -73,7 +73,10 @@ class Responder {
 
   void judge(const Verdict& verdict, bool bad_coins, Stream<AxisBeat>& response) {
     const Status of_key = key_status(verdict);
-    const Status status = of_key == DONE && bad_coins ? BAD_ENTROPY : of_key;
+    // A masked core with a stuck source checks zeros, and not the key that was sent.
+    constexpr bool MASKED = Sets::layout(0).masked;
+    const Status status =
+        (MASKED ? of_key != NO_KEY : of_key == DONE) && bad_coins ? BAD_ENTROPY : of_key;
     const bool unanswered = status_so_far() == DONE;
     const bool done = unanswered && status == DONE;
     if (unanswered) {

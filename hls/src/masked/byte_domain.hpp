@@ -1,5 +1,6 @@
-// A masked core is its family's wiring twice over, once for each share. Linear tasks need no change.
-// At the joints where a task is not linear, a domain's Guard hands its streams to the gadgets.
+// A masked core is its family's wiring twice over, once for each share. Linear tasks need no
+// change. At the joints where a task is not linear, a domain's Guard hands its streams to the
+// gadgets.
 #pragma once
 
 #include <type_traits>

@@ -23,7 +23,7 @@ class ByteGadgets {
                Stream<Word>& entropy, Stream<bool>& more) {
     KEMFORGE_DATAFLOW;
     front_end.connect(request, response, entropy, front, seed_words);
-    splitter.run_on(front.arriving, front.payload, arriving, links.payload.fifo);
+    splitter.run_on(front.arriving, unpredictable, front.payload, arriving, links.payload.fifo);
     links.arriving.connect(arriving);
     run(decrypted, links.decrypted.stream(), front.decrypted);
     zeros.run_on(links.zero_words);
@@ -50,7 +50,7 @@ class ByteGadgets {
   template <class... Seeds>
   void seed(Seeds&... seeds) {
     KEMFORGE_DATAFLOW;
-    run(seeder, seed_words, splitter.seeds, zeros.seeds, sponge.seeds, seeds...);
+    run(seeder, seed_words, unpredictable, splitter.seeds, zeros.seeds, sponge.seeds, seeds...);
   }
 
   Fifo<bool, 2> unreduced;  // The family's Decoder writes it.
@@ -65,6 +65,7 @@ class ByteGadgets {
   Forward<bool> decrypted;
 
   Mailbox<Word> seed_words;
+  Fifo<bool, 2> unpredictable;
   Fifo<JobKind, 2> arriving;
 };
 

@@ -58,10 +58,11 @@ class Sorter {
       if (command_->awaits_storing) {
         stored.read();
       }
-      return {Pick::VERDICTS, compared_, command_->ends_job, ek_unreduced};
+      return {Pick::VERDICTS, false, compared_, command_->ends_job, ek_unreduced};
     }
     const bool for_mover = is(Collect::SELECT) && !command_->ends_job;
-    return {for_mover ? Pick::MOVER : Pick::RESULTS, compared_, command_->ends_job && last, false};
+    return {for_mover ? Pick::MOVER : Pick::RESULTS, is(Collect::SELECT), compared_,
+            command_->ends_job && last, false};
   }
 
   Current<Collect, MAX_WORDS> command_;

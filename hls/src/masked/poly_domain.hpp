@@ -18,7 +18,8 @@ struct PolyLinks : ByteLinks {
   using Packer = kemforge::Packer<LANES, WIDTHS>;
 
   template <class Sampler, class Decoder, class Compressor>
-  void connect(Sampler& sampler, Decoder& decoder, Compressor& compressor, Stream<bool>& unreduced) {
+  void connect(Sampler& sampler, Decoder& decoder, Compressor& compressor,
+               Stream<bool>& unreduced) {
     KEMFORGE_DATAFLOW;
     sampler.connect(noises.stream(), coins.fifo, message.fifo, sampled.fifo);
     decoder.connect(decodes.stream(), to_decode.fifo, decoded.fifo, unreduced);

@@ -15,6 +15,7 @@ struct Pick {
   enum To : std::uint8_t { RESULTS, MOVER, VERDICTS };
 
   To to;
+  bool selects;        // Otherwise the change is 0 in both shares, and needs no mask.
   bool takes_outcome;  // Of the next comparison.
   bool last;           // Of its job.
   bool ek_unreduced;
@@ -35,8 +36,8 @@ class Selector : gadget::Gadget {
             Stream<UInt<RANDOM_BITS>>& masks) {
     KEMFORGE_PIPELINE;
     using gadget::Because;
-    gadget::Dealer<RANDOM_BITS> dealer(masks.read());
     const Pick pick = picks.read();
+    gadget::Dealer<RANDOM_BITS> dealer(pick.selects ? masks.read() : UInt<RANDOM_BITS>{0});
     if (pick.takes_outcome) {
       differs_ = outcomes.read();
     }

@@ -14,6 +14,7 @@ namespace masked {
 //   a word w that was sent            (w ^ r, r)
 //   a word of a dk sent as a, then b  (b ^ r, a ^ r), so a waits here for b
 //   a coin c from the entropy port    (c, r): the coin is c ^ r, which no register ever holds
+// While the masks can be predicted, zeros take the place of the payload.
 template <class Sets>
 class Splitter : gadget::Gadget {
   using Plans = Receptions<Sets>;
@@ -23,14 +24,20 @@ class Splitter : gadget::Gadget {
  public:
   static constexpr int RANDOM_BITS = WORD_BITS;
 
-  void step(Stream<JobKind>& arrivals, Stream<Word>& payload, Stream<JobKind>& jobs,
-            SharedFifo<Boolean<Word>>& out, Stream<Word>& masks) {
+  void step(Stream<JobKind>& arrivals, Stream<bool>& unpredictable, Stream<Word>& payload,
+            Stream<JobKind>& jobs, SharedFifo<Boolean<Word>>& out, Stream<Word>& masks) {
     KEMFORGE_PIPELINE;
     if (!active_) {
       begin(arrivals.read(), jobs);
       return;
     }
-    const Word word = payload.read();
+    if (awaits_seed_) {
+      admits_ = unpredictable.read();
+      awaits_seed_ = false;
+      return;
+    }
+    const Word sent = payload.read();
+    const Word word = admits_ ? sent : Word{0};
     const Word mask = masks.read();
     if (part_ == FIRST_SHARE) {
       first_share_.write(key_word_.value(), word);
@@ -54,6 +61,7 @@ class Splitter : gadget::Gadget {
     const Plan plan = Rom<Plans>::read(index);
     jobs.write(index >> Plans::FLAG_BITS);
     active_ = plan.first_phase != Reception::CLOSE;
+    awaits_seed_ = true;
     words_left_ = Rom<Lengths>::read(index);
     drawn_words_ = plan.drawn_words;
     part_ = (index & KEY_AS_SHARES) != 0 ? FIRST_SHARE : WHOLE;
@@ -83,6 +91,8 @@ class Splitter : gadget::Gadget {
   UInt<bits_for(Plans::most(&Plan::drawn_words))> drawn_words_ = 0;
   Part part_ = WHOLE;
   bool active_ = false;
+  bool awaits_seed_ = false;
+  bool admits_ = false;
 };
 
 }  // namespace masked

@@ -50,16 +50,19 @@ class Supplied {
   Fifo<UInt<Consumer::RANDOM_BITS>, 0> masks;
 };
 
-// Hands each seed to every generator.
+// Hands each seed to every generator, and says whether they have had one that is not from a stuck
+// source. The health test gives any other its status, but too late to keep a secret from its masks.
 class Seeder {
   static_assert(Seed::SIZE == protect::SEED_WORDS, "the front end draws whole seeds");
 
  public:
   template <class... Generators>
-  void step(Stream<Word>& words, Generators&... generators) {
+  void step(Stream<Word>& words, Stream<bool>& unpredictable, Generators&... generators) {
     KEMFORGE_PIPELINE;
     const Word word = words.read();
     if (has_first_) {
+      has_varied_ |= word != first_;
+      unpredictable.write(has_varied_);
       const bool written[] = {(generators.write({{first_, word}}), true)...};
       static_cast<void>(written);
     }
@@ -70,6 +73,7 @@ class Seeder {
  private:
   Word first_;
   bool has_first_ = false;
+  bool has_varied_ = false;
 };
 
 }  // namespace masked

@@ -14,7 +14,8 @@ using ChosenSets = ml_kem::Sets<KEMFORGE_MIN_RANK, KEMFORGE_MAX_RANK>;
 using ChosenSets = module::Only<Set>;
 #endif
 
-using ChosenShape = module::Shape<ChosenSets, KEMFORGE_LANES, KEMFORGE_MATRIX_SPONGES, KEMFORGE_BUTTERFLIES>;
+using ChosenShape =
+    module::Shape<ChosenSets, KEMFORGE_LANES, KEMFORGE_MATRIX_SPONGES, KEMFORGE_BUTTERFLIES>;
 
 }  // namespace protect
 }  // namespace kemforge

@@ -122,8 +122,10 @@ class Assembler : public ByteSteps {
   }
 
   // Only a masked core is told the role.
-  constexpr void decode(int width, PolyTo to, Ways role, bool checks = false, bool reports = false) {
-    scripts_.decoder.add(job_, {byte(width), checks, reports, byte(to | (Shape::MASKED ? role : 0))});
+  constexpr void decode(int width, PolyTo to, Ways role, bool checks = false,
+                        bool reports = false) {
+    scripts_.decoder.add(job_,
+                         {byte(width), checks, reports, byte(to | (Shape::MASKED ? role : 0))});
   }
 
   constexpr void ntt(NttFrom from, int to) {

@@ -46,7 +46,8 @@ class Core {
     message_spreader.connect(message, symbols);
     bytes.guard.plug(At<Joint::SAMPLER>{}, noise_sampler, noises.commands, coins, symbols, sampled);
     bytes.guard.plug(At<Joint::NOISE_SWITCH>{}, noise_switch, sampled, errors, noise_to_transform);
-    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, payload_to_decode, decoded, bytes.unreduced);
+    bytes.guard.plug(At<Joint::DECODER>{}, decoder, decodes.commands, payload_to_decode, decoded,
+                     bytes.unreduced);
     bytes.guard.plug(At<Joint::DECODER_SWITCH>{}, decoder_switch, decoded, decoded_addends,
                      decoded_to_transform);
 

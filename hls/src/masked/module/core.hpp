@@ -15,7 +15,8 @@ class Core {
   using Ring = typename Shape::Ring;
   using Program = kemforge::module::ProgramOf<Shape>;
   template <int INDEX>
-  using Half = kemforge::module::Core<Shape, DomainGuard<INDEX, Protections, Shape>, MatrixEnds<Shape>>;
+  using Half =
+      kemforge::module::Core<Shape, DomainGuard<INDEX, Protections, Shape>, MatrixEnds<Shape>>;
   template <class Gadget, int NONCE>
   using WithMasks = Supplied<Protections, Gadget, NONCE>;
 

@@ -68,8 +68,8 @@ class Guard : public PolyDomain<INDEX, AllLinks, Inner> {
   }
 
   template <class Task, class Commands, class Entries, class Key, class... Outputs>
-  void plug(At<Joint::OPERANDS> joint, Task& operands, Commands& commands, Entries& matrix, Key& key,
-            Outputs&... outputs) {
+  void plug(At<Joint::OPERANDS> joint, Task& operands, Commands& commands, Entries& matrix,
+            Key& key, Outputs&... outputs) {
     KEMFORGE_DATAFLOW;
     links->queued_key.give(domain(), key);
     Inner::plug(joint, operands, commands, matrix, links->key[domain()], outputs...,
