@@ -62,6 +62,7 @@ class Claim:
 
 _PLAIN_OUTCOME = Plan(tasks=("bytes.collector/differs_q",), effects=(Effect.FLIP,), sweep=True)
 _FEWER = replace(ARITHMETIC, count=20_000)
+_TWIN = ("twin.second", "twin.script", "twin.verdicts", "twin.results")
 CLAIMS = (
     Claim("kernel, plain", "", None, Plan(2000, tasks=("first",))),
     Claim("kernel, crt", "crt", None, _FEWER),
@@ -71,7 +72,7 @@ CLAIMS = (
     Claim("noise, crt", "crt", Operation.ENCAPS, NOISE),
     Claim("comparison, plain", "", Operation.REJECT, _PLAIN_OUTCOME),
     Claim("comparison, crt", "crt", Operation.REJECT, COMPARISON),
-    Claim("comparison's twin, crt", "crt", Operation.REJECT, replace(COMPARISON, tasks=("twin",))),
+    Claim("comparison's twin, crt", "crt", Operation.REJECT, replace(COMPARISON, tasks=_TWIN)),
     Claim(
         "comparison at random, crt",
         "crt",
