@@ -2,3 +2,4 @@
 set_parameter LANES 8
 set_parameter TAPS 4
 create_clock -period 5
+source [file dirname [info script]]/common.inc
