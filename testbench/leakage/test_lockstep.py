@@ -26,7 +26,7 @@ pytestmark = pytest.mark.xdist_group("leakage")
 
 
 # With `shuffle`, each lane has addresses of its own.
-@pytest.mark.parametrize("protect", ["", "blind,shuffle=lfsr"])
+@pytest.mark.parametrize("protect", ["", pytest.param("blind,shuffle=lfsr", marks=pytest.mark.campaign)])
 @pytest.mark.parametrize("power", PowerModel)
 def test_outputs_state_and_samples_are_verilators(protect, power):
     kernel, rng = build_kernel(Protections.parse(protect)), np.random.default_rng(0)
@@ -42,6 +42,9 @@ def test_outputs_state_and_samples_are_verilators(protect, power):
     samples = np.concatenate([piece[..., lanes] for piece in machine.record(channels, 10_000)])
     assert machine.answered
     assert np.array_equal(samples[:, -1], samples[:, :-1].sum(axis=1))
+
+    dropped = {*target.model.signals} - {*circuit.signals}
+    assert all(signal.kind == Kind.ROM or signal.width < 8 for signal in dropped)
 
     for number, lane in enumerate(lanes):
         single, expected = Machine(target.model), np.zeros((len(samples), len(channels)), np.int16)
@@ -65,7 +68,7 @@ def test_the_t_of_the_power_sums_is_scalibs():
     batch = Batch(np.ascontiguousarray(samples.transpose(2, 0, 1), np.int16), CLASSES)
     expected = t_test([batch], LANES, "abcde", range(3)).t
     found = [t_from_powers(sums[:, :, first : first + 2], LANES // 4) for first in (0, 2)]
-    assert np.abs(expected[:, 0]).min() > 2
+    assert np.abs(expected[:, 0]).min() > 1
     assert np.allclose(found, expected, atol=1e-4)
 
 

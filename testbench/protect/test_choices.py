@@ -85,7 +85,7 @@ def test_a_refusal_names_its_cause(set_name, protect, cause):
     ],
 )
 def test_so_does_one_for_a_set_of_ones_own(changes, protect, cause):
-    parameters = find_set("mlwe-768").parameters | changes
+    parameters = find_set("mlwe-768").facts.parameters | changes
     with pytest.raises(InputError, match=re.escape(cause)):
         Protections.parse(protect).check("mine", parameters)
 

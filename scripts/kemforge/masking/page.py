@@ -138,8 +138,8 @@ class Page:
             return figure(bits and bits[op] / 1000)
 
         notes = [
-            "Every bit that leaves a gadget's generator in the RTL. `blind` and `shuffle` draw some "
-            "more. Each operation takes 128 bits from the entropy port, as the seed.",
+            "Every bit that leaves a gadget's generator in the RTL. `blind` and `shuffle` draw "
+            "some more. Each operation takes 128 bits from the entropy port, as the seed.",
         ]
         return self._by_operation("Random bits, in thousands", cell, notes)
 

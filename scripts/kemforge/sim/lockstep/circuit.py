@@ -21,6 +21,7 @@ from kemforge.sim.lockstep.cells import (
     WORD_LEVEL_TYPES,
     ZERO,
     Bits,
+    Cell,
     Json,
     Lowering,
     Op,
@@ -53,6 +54,7 @@ class Pins:
 class Circuit:
     """`ports` has the first fields of machine.cpp's Stream for each stream.
 
+    `signals` lacks ROMs, and what synthesis drops because it is constant or nothing reads it.
     `start` resets and wipes it: each step gives the levels of some cells, and a number of cycles.
     `places` has the bits of each register and memory port in the state, by the signal's path.
     """
@@ -161,9 +163,10 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
 
     registers = {net: x for x in lowering.cells if x.op == Op.REGISTER for net in x.outputs}
     memories = {x.memory: x for x in lowering.cells if x.op == Op.WRITE}
-    watchers, held = [], {}
-    for number, signal in enumerate(listed):
-        # Yosys has dropped whatever nothing reads.
+    watchers: list[Cell] = []
+    kept: list[Signal] = []
+    held = {}
+    for signal in listed:
         path = signal.path.removeprefix(f"{INSTANCE}.")
         held[signal.path] = own = nets.get(path, [])
         owned = [registers[net] for net in own if net in registers]
@@ -171,8 +174,10 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
             inputs = [ONE, ZERO, *own, *[ZERO] * len(own)]
             held[signal.path] = lowering.new(Op.REGISTER, inputs, len(own))
             watchers += (owned := lowering.cells[-1:])
-        for each in [memories[path]] if path in memories else owned:
-            each.signal = number
+        owned = [memories[path]] if path in memories else owned
+        for each in owned:
+            each.signal = len(kept)
+        kept += [signal] if owned else []
 
     shown = [
         bits(*x.data, x.valid) if not x.stream.is_input else bits(x.ready) for x in subject.pins
@@ -194,4 +199,4 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
         path: [int(layout.slots[net]) if net < len(layout.slots) else ZERO for net in own]
         for path, own in held.items()
     }
-    return Circuit(layout, listed, [x.stream for x in subject.pins], ports, start, places)
+    return Circuit(layout, kept, [x.stream for x in subject.pins], ports, start, places)
