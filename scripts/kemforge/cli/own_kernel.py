@@ -43,7 +43,7 @@ def export(kernel: "BuiltKernel", out: Path | None, json: bool) -> None:
     if not checked:
         warn(f"{kernel.description.path} names no model, so its answers were not checked.")
     folder = out or Path("build", "-".join(filter(None, [kernel.description.name, kernel.profile])))
-    description = _heading(kernel) | {"top": design.top, "wipe_cycles": design.wipe_cycles}
+    description = kernel.record() | {"top": design.top, "wipe_cycles": design.wipe_cycles}
     description |= {"checked": checked, "ports": [asdict(port) for port in design.ports]}
     changed = export_rtl(kernel.verilog, description, folder)
     if json:
@@ -73,7 +73,7 @@ def bench(kernel: "BuiltKernel", synth: bool, samples: int | None, json: bool) -
         figures = {"samples": len(runs), "streams": streams}
         figures["cycles"] = {"median": median_high(cycles), "maximum": max(cycles)}
         figures |= {x: synthesis and getattr(synthesis, x) for x in ("area", "delay_ns")}
-        return print_json(_heading(kernel) | figures)
+        return print_json(kernel.record() | figures)
     rows = [
         [name, *(figure(pace[x]) for x in ("values", "first", "last")), figure(pace["interval"], 2)]
         for name, pace in streams.items()
@@ -88,10 +88,6 @@ def bench(kernel: "BuiltKernel", synth: bool, samples: int | None, json: bool) -
         print_table(blocks_table(synthesis))
         print_table(summary_table(kernel.title, find_part(DEFAULT_PART), synthesis))
     return None
-
-
-def _heading(kernel: "BuiltKernel") -> dict[str, object]:
-    return {"kernel": kernel.description.name, "parameters": kernel.parameters}
 
 
 def _pace(times: list[int], start: int) -> dict[str, float | None]:

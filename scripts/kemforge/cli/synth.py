@@ -5,14 +5,18 @@ from typing import Annotated
 
 import typer
 
-from kemforge.cli.options import Json, Profile, Protect, Research, SetName, examples
+from kemforge.cli import own_kernel
+from kemforge.cli.options import Json, Profile, Protect, Replace, Research, SetOrKernel, examples
 from kemforge.cli.output import print_json, print_table
 from kemforge.core.profiles import DEFAULT_PROFILE
+from kemforge.core.sets import permitted_set
+from kemforge.errors import InputError
 from kemforge.synth.parts import DEFAULT_PART, find_part
 
 EXAMPLES = examples(
     "synth ml-kem-768",
     "synth ml-kem-768 --all --paths 10",
+    "synth ml-kem-768 --profile my-directives.tcl --by-task",
     "synth ml-kem --part xczu3eg",
     "synth ml-kem-768 --profile compact --part ecp5",
 )
@@ -20,10 +24,11 @@ _LARGEST_BLOCKS = 20
 
 
 def synth(
-    set_name: SetName,
+    set_name: SetOrKernel,
     profile: Profile = DEFAULT_PROFILE,
     research: Research = False,
     protect: Protect = "",
+    replace: Replace = None,
     part_name: Annotated[
         str,
         typer.Option(
@@ -38,33 +43,59 @@ def synth(
     all_blocks: Annotated[
         bool, typer.Option("--all", help=f"List every block, not the {_LARGEST_BLOCKS} largest.")
     ] = False,
+    by_task: Annotated[
+        bool,
+        typer.Option(
+            "--by-task", help="Estimate from each task alone. After an edit, only its tasks run."
+        ),
+    ] = False,
     json: Json = False,
 ) -> None:
     """Measure area and logic delay with Yosys, in all and task by task."""
     from kemforge.core.build import build_core
-    from kemforge.synth import tables
-    from kemforge.synth.cores import route_core, synthesize_core
+    from kemforge.hls.design import sources_of
+    from kemforge.synth import cores, tables
+    from kemforge.synth.by_task import synthesize_by_task
+    from kemforge.synth.ecp5 import Routing
+    from kemforge.synth.xilinx import Synthesis
 
     part = find_part(part_name)
-    core = build_core(set_name, profile, research, protect)
-    heading = {"set": core.set.name, "profile": core.profile, "part": part.name}
-    heading |= {"protect": str(core.set.protections)} if core.set.protections else {}
+    routes = part.family == "ecp5"
+    if routes and by_task:
+        raise InputError("--by-task does not go with ECP5, which is routed as a whole")
 
-    if part.family == "ecp5":
-        routing = route_core(core)
+    result: Synthesis | Routing
+    if kernel := own_kernel.standing_alone(set_name, profile, protect=protect, replace=replace):
+        design, verilog = kernel.design, kernel.verilog
+        title, sources, heading = kernel.title, sources_of(design.tasks), kernel.record()
+        if routes:
+            result = cores.route_design(design, verilog)
+        elif by_task:
+            result = synthesize_by_task(design.tasks, design.fifos, verilog, part.family)
+        else:
+            result = cores.synthesize_design(design, verilog, part.family)
+    else:
+        core = build_core(permitted_set(set_name, research, protect, replace), profile)
+        title, sources = core.title, core.sources
+        heading = {"set": core.set.name, "profile": core.profile, **core.set.replacements_record()}
+        heading |= {"protect": str(core.set.protections)} if core.set.protections else {}
+        synthesize = cores.synthesize_core_by_task if by_task else cores.synthesize_core
+        result = cores.route_core(core) if routes else synthesize(core, part.family)
+    heading |= {"part": part.name}
+
+    if isinstance(result, Routing):
         if json:
-            return print_json(heading | asdict(routing))
-        print_table(tables.path_table("Longest path", routing.critical_path, core.sources))
-        return print_table(tables.summary_table(core.title, part, routing))
+            return print_json(heading | asdict(result))
+        print_table(tables.path_table("Longest path", result.critical_path, sources))
+        return print_table(tables.summary_table(title, part, result))
 
-    synthesis = synthesize_core(core, part.family)
     if json:
-        found = {"critical_path": synthesis.critical_path, "sources": core.sources}
-        return print_json(heading | asdict(synthesis) | found)
-    print_table(tables.blocks_table(synthesis, None if all_blocks else _LARGEST_BLOCKS))
-    slowest = sorted(synthesis.blocks.items(), key=lambda item: -item[1].delay_ns)
+        found = {"critical_path": result.critical_path, "sources": sources}
+        return print_json(heading | asdict(result) | found)
+    print_table(tables.blocks_table(result, None if all_blocks else _LARGEST_BLOCKS))
+    slowest = sorted(result.blocks.items(), key=lambda item: -item[1].delay_ns)
     for name, block in slowest[:paths]:
         if block.longest_path:
-            title = f"Longest path into {name}"
-            print_table(tables.path_table(title, block.longest_path, core.sources))
-    return print_table(tables.summary_table(core.title, part, synthesis))
+            caption = f"Longest path into {name}"
+            print_table(tables.path_table(caption, block.longest_path, sources))
+    return print_table(tables.summary_table(title, part, result))

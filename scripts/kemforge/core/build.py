@@ -11,6 +11,7 @@ from kemforge.core.profiles import directives_for, find_profile
 from kemforge.core.sets import CoreSet, permitted_set
 from kemforge.core.wrappers import wrap_engine
 from kemforge.hls import Design, FifoInfo, TaskInfo, synthesize
+from kemforge.hls.design import sources_of
 from kemforge.kernels.build import as_replacement
 from kemforge.paths import PACKAGE, RTL_WRAPPERS
 from kemforge.protect import Protections
@@ -38,8 +39,7 @@ class Core:
 
     @property
     def sources(self) -> dict[str, str]:
-        """The file and line of each task's C++, by the task's path."""
-        return {task.path: f"{Path(task.file).name}:{task.line}" for task in self.tasks}
+        return sources_of(self.tasks)
 
 
 def build_core(

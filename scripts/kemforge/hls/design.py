@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 
@@ -36,6 +38,11 @@ class TaskInfo:
     is_gadget: bool = False
     # The time that the clock leaves for logic.
     budget_ns: float = 0.0
+
+
+def sources_of(tasks: Iterable[TaskInfo]) -> dict[str, str]:
+    """The file and line of each task's C++, by the task's path."""
+    return {task.path: f"{Path(task.file).name}:{task.line}" for task in tasks}
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,10 @@ class BuiltKernel:
     def parameters(self) -> dict[str, int | str]:
         return {name: _number_or_word(text) for name, text in self.directives.parameters.items()}
 
+    def record(self) -> dict[str, object]:
+        """What a command's JSON starts with."""
+        return {"kernel": self.description.name, "parameters": self.parameters}
+
     @cached_property
     def model(self) -> KernelModel:
         if not self.description.model:

@@ -32,12 +32,12 @@ from kemforge.sweep.points import KERNEL_RUN, Figures, Point, Result, Status, Ti
 from kemforge.sweep.sets import core_set_of
 from kemforge.synth.area import Area
 from kemforge.synth.cores import (
-    blocks_of,
     route_core,
+    route_design,
     synthesize_core,
     synthesize_design,
 )
-from kemforge.synth.ecp5 import Routing, place_and_route
+from kemforge.synth.ecp5 import Routing
 from kemforge.synth.parts import find_part
 from kemforge.synth.xilinx import TIMED_FAMILY, Synthesis, estimated_mhz
 from kemforge.tools import environment_of
@@ -208,10 +208,9 @@ def _kernel(point: Point, profile: Path, description: KernelDescription) -> _Che
         else:
             kernel = build_kernel(description, profile)
             design, verilog = kernel.design, kernel.verilog
-            synthesize = partial(synthesize_design, design, verilog, family, flat=point.flat)
+            synthesize = partial(synthesize_design, design, verilog, family)
             if family == "ecp5":
-                blocks = blocks_of(design.tasks, design.fifos, inside="")
-                synthesize = partial(place_and_route, verilog, design.top, blocks)
+                synthesize = partial(route_design, design, verilog)
     with _failing_as(Status.WRONG), progress.step(f"Checking {description.name}"):
         run = check_kernel(kernel)
     assert description.model

@@ -1,29 +1,48 @@
 """Synthesis of a whole core, with its cells traced to the tasks of its C++."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from kemforge.core.build import ENGINE_INSTANCE, TOP, Core
+from kemforge.cache import NotCachedError, without_filling
+from kemforge.core.build import ENGINE, ENGINE_INSTANCE, TOP, Core
 from kemforge.hls import Design, FifoInfo, TaskInfo
 from kemforge.synth.attribution import Blocks
+from kemforge.synth.by_task import is_close_to_flat, synthesize_by_task
 from kemforge.synth.ecp5 import Routing, place_and_route
+from kemforge.synth.units import wrapper_unit
 from kemforge.synth.xilinx import TIMED_FAMILY, Synthesis, synthesize
 
 
 def synthesize_core(core: Core, family: str = TIMED_FAMILY, flat: bool = True) -> Synthesis:
+    """Unless it must be `flat`, it is done by task where that is close, and the cache has no flat
+    one. The result's `method` says which it was."""
+    if not flat and is_close_to_flat(core.tasks, core.fifos, family):
+        with suppress(NotCachedError), without_filling("yosys"):
+            return synthesize_core(core, family)
+        return synthesize_core_by_task(core, family)
     return synthesize(core.verilog, TOP, family, blocks_of(core.tasks, core.fifos))
 
 
+def synthesize_core_by_task(core: Core, family: str = TIMED_FAMILY) -> Synthesis:
+    wrapper = wrapper_unit(TOP, ENGINE, core.verilog)
+    return synthesize_by_task(core.tasks, core.fifos, core.verilog, family, [wrapper])
+
+
 def synthesize_design(
-    design: Design, verilog: Sequence[Path], family: str = TIMED_FAMILY, flat: bool = True
+    design: Design, verilog: Sequence[Path], family: str = TIMED_FAMILY
 ) -> Synthesis:
-    """Of any top that the bridge made."""
+    """Of any top that the bridge made. It is flat: a kernel is too small for errors to even out."""
     blocks = blocks_of(design.tasks, design.fifos, inside="")
     return synthesize(verilog, design.top, family, blocks, quick=True)
 
 
 def route_core(core: Core) -> Routing:
     return place_and_route(core.verilog, TOP, blocks_of(core.tasks, core.fifos))
+
+
+def route_design(design: Design, verilog: Sequence[Path]) -> Routing:
+    return place_and_route(verilog, design.top, blocks_of(design.tasks, design.fifos, inside=""))
 
 
 def blocks_of(

@@ -7,7 +7,13 @@ from kemforge.synth.area import Area
 from kemforge.synth.ecp5 import Routing
 from kemforge.synth.parts import Part
 from kemforge.synth.timing import PathStep
-from kemforge.synth.xilinx import TIMED_FAMILY, Synthesis, estimated_mhz, estimated_vivado_luts
+from kemforge.synth.xilinx import (
+    BY_TASK,
+    TIMED_FAMILY,
+    Synthesis,
+    estimated_mhz,
+    estimated_vivado_luts,
+)
 from kemforge.tables import Table, brams, figure
 
 AREA_COLUMNS = (">LUTs", ">as memory", ">Flip-flops", ">Carries", ">DSPs", ">BRAMs")
@@ -39,6 +45,8 @@ def summary_table(title: str, part: Part, result: Synthesis | Routing) -> Table:
             f"Estimates for Vivado: {estimated_vivado_luts(result.area.luts):,} LUTs, "
             f"{estimated_mhz(result.delay_ns):.0f} MHz on Artix-7 -1."
         )
+        if result.method == BY_TASK:
+            notes.append("Each task was synthesised alone, so all of these figures are estimates.")
         if result.family != TIMED_FAMILY:
             notes.append("The delay is that of 7-series: Yosys has no timing for UltraScale+.")
     return Table(title, ["Resource", ">Used", f">Of {part.name}"], rows, notes)
