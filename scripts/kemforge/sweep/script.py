@@ -62,7 +62,7 @@ def read_sweep(name_or_file: str, backend: str = "open", part: str = DEFAULT_PAR
     if file.stat().st_size > _LARGEST_SCRIPT:
         raise InputError(f"{file}: a sweep's script may have at most {_LARGEST_SCRIPT >> 20} MiB")
     try:
-        summary = summary_of(file)
+        summary = " ".join(summary_of(file).split())
     except UnicodeDecodeError:
         raise InputError(f"{file}: it is not UTF-8 text; save it as UTF-8") from None
     reader = _Reader(Sweep(file.stem, name_or_file, file.stem, summary, []), backend, part)
