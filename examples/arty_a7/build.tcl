@@ -6,7 +6,7 @@ source vivado_steps.tcl
 
 read_verilog [verilog_files]
 read_xdc arty_a7.xdc
-synth_design -top kemforge_arty_a7 -part $part -generic BUFFER_BYTES=$buffer_bytes
+synthesise -top kemforge_arty_a7 -part $part -generic BUFFER_BYTES=$buffer_bytes
 place_and_route
 write_reports
 require_timing_met

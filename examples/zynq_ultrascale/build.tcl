@@ -86,6 +86,11 @@ map_address dma/Data_S2MM ps/SAXIGP2/HP0_DDR_LOW 0x00000000 0x80000000
 
 validate_bd_design
 save_bd_design
+if {$masked} {
+    add_files -fileset constrs_1 -norecurse masked.xdc
+    set_property synth_checkpoint_mode None [get_files system.bd]
+    keep_shares_apart
+}
 add_files -norecurse [make_wrapper -files [get_files system.bd] -top]
 set_property top system_wrapper [current_fileset]
 update_compile_order -fileset sources_1

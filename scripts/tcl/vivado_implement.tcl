@@ -6,6 +6,6 @@ source vivado_steps.tcl
 
 read_verilog [verilog_files]
 read_xdc -mode out_of_context core.xdc
-synth_design -top $top -part $part -mode out_of_context
+synthesise -top $top -part $part -mode out_of_context
 place_and_route
 write_reports

@@ -10,6 +10,9 @@ set_property top $top [current_fileset]
 add_files -fileset constrs_1 -norecurse core.xdc
 # Inside a design the clock is the integrator's.
 set_property USED_IN {synthesis implementation out_of_context} [get_files core.xdc]
+if {$masked} {
+    add_files -fileset constrs_1 -norecurse masked.xdc
+}
 update_compile_order -fileset sources_1
 
 # The packager finds the AXI interfaces, the clock and the reset by their port names.

@@ -1,12 +1,26 @@
 # The steps that the Vivado scripts share.
 
+# kemforge puts masked.xdc and its options beside a masked core.
+set masked [file exists masked.xdc]
+if {$masked} {
+    source vivado_masked.tcl
+}
+
 proc verilog_files {} {
     return [lsort [glob rtl/*.v]]
 }
 
+proc synthesise {args} {
+    if {$::masked} {
+        read_xdc masked.xdc
+        lappend args {*}$::masked_synthesis
+    }
+    synth_design {*}$args
+}
+
 proc place_and_route {} {
     opt_design
-    place_design
+    place_design {*}[expr {$::masked ? $::masked_placement : ""}]
     phys_opt_design
     route_design
     write_checkpoint -force routed.dcp

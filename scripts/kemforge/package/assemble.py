@@ -16,7 +16,7 @@ from kemforge.package.ipxact import interfaces_of, memory_maps
 from kemforge.package.stimulus import self_test, write_stimulus
 from kemforge.package.wrapper import REGISTER_MAP
 from kemforge.paths import ROOT
-from kemforge.vendor.constraints import part_constraints
+from kemforge.vendor.constraints import masking_constraints, part_constraints
 
 _DRIVERS = ROOT / "drivers"
 _DRIVER_SOURCES = (".c", ".h", ".dtsi")
@@ -38,7 +38,7 @@ def assemble(ip: Ip, figures: Figures, scratch: Path) -> dict[str, Path]:
     xdc.write_text(part_constraints(ip.part, ip.period_ns))
     folders = {
         "rtl": ip.verilog,
-        "constraints": [xdc],
+        "constraints": [xdc, *masking_constraints(ip.core.set)],
         "sim": [*bench_sources(ip.wrapper, ip.core.set), *stimulus],
     }
     files = {f"{folder}/{file.name}": file for folder, each in folders.items() for file in each}

@@ -14,9 +14,10 @@ _WORD_BITS = 64
 _BITWISE = ("boolean_refresh", "dom_and", "hpc_and", "adder")
 # Of gadget/dealer.hpp: how far a residue that is made from random bits may be from uniform.
 _RESIDUE_BIAS = 2**-12
-# Of codec/decoder.hpp and masked/selector.hpp.
+# Of codec/decoder.hpp, masked/selector.hpp, kem/collector.hpp and kem/reception.hpp.
 _IS_SECRET, _IS_FACTOR = 0x80, 0x40
 _TO_RESULTS, _TO_MOVER = 0, 1
+_COMPARE, _SELECT = 1, 2
 _FLAG_BITS = 2
 
 _Inputs = Mapping[str, Sequence[Beat]]
@@ -112,21 +113,31 @@ def _splitter() -> Subject:
     jobs = [(Op.LOAD_DK, KEY_AS_SHARES), (Op.KEYGEN, DRAW_COINS)]
     inputs: _Inputs = {
         "arrivals": [operation << _FLAG_BITS | flag for operation, flag in jobs],
+        "unpredictable": [1, 1],
         "payload": [*key, *key, *coins],
         "masks": [*[Uniform()] * 4, *coins],
     }
     return Subject("splitter", "64 bits", _TOPS / "words.cpp", "splitter", {}, Probed(inputs))
 
 
+def _witness() -> Subject:
+    """Rejection keys, which must stay in shares, on either side of a ciphertext."""
+    key, ciphertext = ({"action": action, "last_beat": 1} for action in (_SELECT, _COMPARE))
+    words: list[Beat] = [Secret(), Secret(), Known(2**_WORD_BITS // 3), Known(1), Secret(), Secret()]
+    probed = Probed({"commands": [key, ciphertext, key], "in": words})
+    return Subject("witness", "64 bits", _TOPS / "words.cpp", "witness", {}, probed)
+
+
 def _selection(words: int, compared: int, leaves: bool = False) -> Subject:
-    """Two comparisons, each of which selects a key of two words."""
-    to = _TO_RESULTS if leaves else _TO_MOVER
+    """Two comparisons. Each selects a key of two words, after which two secret words only pass."""
+    passes = {"to": _TO_RESULTS if leaves else _TO_MOVER}
+    selects = passes | {"selects": 1}
     inputs: _Inputs = {
         "differences": [Secret()] * (compared + 1),
         "ends": [*[0] * (compared - 1), 1, 1],
-        "picks": [{"to": to, "takes_outcome": 1}, {"to": to, "last": 1}] * 2,
-        "words": [Secret()] * 4,
-        "changes": [Secret()] * 4,
+        "picks": [selects | {"takes_outcome": 1}, selects, passes, passes] * 2,
+        "words": [Secret()] * 8,
+        "changes": [Secret(), Secret(), 0, 0] * 2,
     }
     probed = Probed(inputs, declassified=("IT_LEAVES_THE_CORE",) * leaves)
     size = f"{compared} of {words} words" + ", key sent out" * leaves
@@ -151,9 +162,9 @@ def probed_gadgets() -> list[Subject]:
         _sampler(32, (8,), degree=16),
         _publisher(13),
         _permuter(1, 2),
-        _permuter(4, 1),
         _sponge(cycles=30),
         _splitter(),
+        _witness(),
         _selection(136, 18),
         _selection(136, 2, leaves=True),
     ]
@@ -177,5 +188,6 @@ def tested_gadgets() -> list[Subject]:
         _publisher(ml_kem),
         _sponge(),
         _splitter(),
+        _witness(),
         _selection(136, 18),
     ]

@@ -46,14 +46,36 @@ class _Table:
             bits += 1
         return np.unique(keys, return_inverse=True)[1]
 
+    @property
+    def has_secrets(self) -> bool:
+        return any(wire < 0 for wire in self.columns)
+
+    def dependence(self) -> float:
+        """Of its wires on its secrets."""
+        secrets = self.classes(wire for wire in self.columns if wire < 0)
+        views = self.classes(wire for wire in self.columns if wire >= 0)
+        pairs, rows = np.unique(secrets * (views.max() + 1) + views, return_inverse=True)
+        weights = np.bincount(rows, self.weights)
+        secrets, views = np.divmod(pairs, views.max() + 1)
+        given = weights / np.bincount(secrets, weights)[secrets]
+        excess = np.maximum(given - np.bincount(views, weights)[views], 0)
+        greatest = float(np.bincount(secrets, excess).max())
+        return greatest if greatest > _ROUNDING else 0.0
+
     def keep(self, live: Collection[int]) -> None:
+        """Secrets on which no live wire depends can reach nothing later either, so they go too."""
         wires = [wire for wire in self.columns if wire < 0 or wire in live]
         if len(wires) < len(self.columns):
-            classes = self.classes(wires)
-            self.weights = np.bincount(classes, self.weights)
-            rows = np.empty(len(self.weights), np.intp)
-            rows[classes] = np.arange(len(classes))
-            self.columns = {wire: self.columns[wire][rows] for wire in wires}
+            self._merge(wires)
+            if self.has_secrets and not self.dependence():
+                self._merge([wire for wire in wires if wire >= 0])
+
+    def _merge(self, wires: Sequence[int]) -> None:
+        classes = self.classes(wires)
+        self.weights = np.bincount(classes, self.weights)
+        rows = np.empty(len(self.weights), np.intp)
+        rows[classes] = np.arange(len(classes))
+        self.columns = {wire: self.columns[wire][rows] for wire in wires}
 
     def evaluate(self, output: int, table: int, inputs: Sequence[int]) -> None:
         index = sum(self.columns[wire] << position for position, wire in enumerate(inputs))
@@ -85,7 +107,8 @@ def _shared(first_column: int, modulus: int, shares: Sequence[Sequence[int | Non
     return _Table(columns, np.full(values.shape[1], 1 / values.shape[1]))
 
 
-def _joint_table(circuit: Circuit) -> _Table:
+def _joint_table(circuit: Circuit) -> _Table | None:
+    """Of the observed wires and the secrets; nothing once no secret is left."""
     tables = [_Table({x: np.array([0, 1], np.uint8)}, np.full(2, 0.5)) for x in circuit.uniform]
     tables += [_shared(-1 - _KEY_BITS * i, *secret) for i, secret in enumerate(circuit.secrets)]
     home = {wire: table for table in tables for wire in table.columns}
@@ -106,11 +129,14 @@ def _joint_table(circuit: Circuit) -> _Table:
                 joins += [owners] if ready else []
         for table in touched:
             table.keep(+uses)
+        if not any(table.has_secrets for table in tables):
+            return None
         if waiting := later:
             parts = min(joins, key=_rows_of)
             if _rows_of(parts) > MOST_ROWS:
                 raise TooLargeError
             whole = reduce(_joined, parts)
+            tables = [whole, *(table for table in tables if table not in parts)]
             home |= dict.fromkeys(whole.columns, whole)
     return home[circuit.observed[0]]
 
@@ -127,13 +153,4 @@ def distance(circuit: Circuit) -> float | None:
         table = _joint_table(circuit)
     except TooLargeError:
         return None
-    table.keep(circuit.observed)
-    secrets = table.classes(wire for wire in table.columns if wire < 0)
-    views = table.classes(circuit.observed)
-    pairs, rows = np.unique(secrets * (views.max() + 1) + views, return_inverse=True)
-    weights = np.bincount(rows, table.weights)
-    secrets, views = np.divmod(pairs, views.max() + 1)
-    given = weights / np.bincount(secrets, weights)[secrets]
-    excess = np.maximum(given - np.bincount(views, weights)[views], 0)
-    greatest = float(np.bincount(secrets, excess).max())
-    return greatest if greatest > _ROUNDING else 0.0
+    return table.dependence() if table else 0.0

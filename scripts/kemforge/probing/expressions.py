@@ -37,6 +37,8 @@ class Expressions:
         self.linear = [0, 0]
         self.sharing_of: dict[Node, Sharing] = {}
         self._known: dict[tuple[int, tuple[Node, ...]], Node] = {}
+        # What each inverter inverts. Seeing through them lets a public value's shares cancel.
+        self._complements = {ONE: ZERO}
         self._variables = 0
         # For each number of shares, the first share of every such secret.
         self._firsts: dict[int, int] = {}
@@ -82,10 +84,13 @@ class Expressions:
 
     def apply(self, table: int, inputs: Sequence[Node]) -> Node:
         """Bit i of `table` is the result when the inputs, the first lowest, spell i."""
-        unknown = list(dict.fromkeys(node for node in inputs if node > ONE))
-        pattern = tuple(node if node <= ONE else 2 + unknown.index(node) for node in inputs)
-        table, kept, linear_in = _simplified(table, pattern)
-        operands = tuple(unknown[index] for index in kept)
+        numbers, pattern = {ZERO: 0}, []
+        for node in inputs:
+            source = self._complements.get(node, node)
+            pattern.append(2 * numbers.setdefault(source, len(numbers)) + (source != node))
+        table, kept, linear_in = _simplified(table, tuple(pattern))
+        sources = list(numbers)
+        operands = tuple(sources[1 + index] for index in kept)
         if not operands:
             return table
         if len(operands) == 1 and table == 0b10:
@@ -97,6 +102,8 @@ class Expressions:
                 once |= self.support[node]
                 linear |= self.linear[node] if is_linear else 0
             self._known[table, operands] = self._add(table, operands, once, linear & ~twice)
+            if len(operands) == 1:
+                self._complements[self._known[table, operands]] = operands[0]
         return self._known[table, operands]
 
     def _add(self, table: int, operands: tuple[Node, ...], support: int, linear: int) -> Node:
@@ -109,12 +116,12 @@ class Expressions:
 
 @cache
 def _simplified(table: int, pattern: tuple[int, ...]) -> tuple[int, list[int], list[bool]]:
-    """Each input is 0, 1 or 2 + the number of an unknown. Gives the table over the unknowns that
-    matter, their numbers, and whether it is linear in each."""
-    count = max((1, *pattern)) - 1
+    """Input 2n is unknown n, and 2n + 1 its complement; unknown 0 is zero. Gives the table over the
+    others that matter, their numbers less 1, and whether it is linear in each."""
+    count = max(pattern) // 2
 
     def value(unknowns: int) -> int:
-        bits = (code if code <= ONE else unknowns >> code - 2 & 1 for code in pattern)
+        bits = ((unknowns << 1 >> code // 2 ^ code) & 1 for code in pattern)
         return table >> sum(bit << position for position, bit in enumerate(bits)) & 1
 
     values = [value(unknowns) for unknowns in range(1 << count)]

@@ -16,8 +16,8 @@ from kemforge.synth.yosys import run_yosys
 _BITWISE = {"$and", "$or", "$xor", "$xnor", "$not", "$pos", "$mux", "$pmux", "$bwmux"}
 _RIPPLING = {"$add", "$sub", "$neg", "$mul"}
 _CLOCKS = re.compile(r"C|W?CLK\w*|\w+_CLK")
-_BLOCK_RAM_INPUT = re.compile(r"DI(P?)([AB])DIP?|DIN(P?)([AB])DINP?")
-_BLOCK_RAM_OUTPUT = re.compile(r"DO(P?)([AB])DOP?|DOUT(P?)([AB])DOUTP?")
+# Whether it is for parity bits, and its port: DIADI and DOPBDOP, or DINADIN and DOUTPBDOUTP.
+_BLOCK_RAM_DATA = re.compile(r"D(?:I|O|IN|OUT)(P?)([AB])D\w+")
 
 
 class Flows:
@@ -27,6 +27,7 @@ class Flows:
         self.readers: dict[Net, list[Net]] = defaultdict(list)
         # For each net that holds state: the path of its task or FIFO, and its register or memory.
         self.holders: dict[Net, tuple[str, str]] = {}
+        self.in_memories: set[Net] = set()
         # The bits of each wire and, in a word-level netlist, of each memory's words.
         self.names = {
             name: nets(wire["bits"])
@@ -84,6 +85,7 @@ def word_level_flows(verilog: Sequence[Path], top: str, blocks: Blocks) -> Flows
         held = _link_word_level(flows, cell)
         if cell["type"] == "$mem_v2":
             flows.names[name] = held
+            flows.in_memories.update(held)
         if held:
             owner = blocks.label(blocks.containing(name) or WRAPPER)
             title = readable(re.sub(r"\.\$procdff.*", "", name))
@@ -136,29 +138,29 @@ def mapped_flows(verilog: Sequence[Path], top: str, blocks: Blocks, family: str)
             for output, read_address, write_address, data in ports:
                 flows.link([*read_address, *write_address, data, *inputs["WE"]], [output])
         elif cell.type.startswith("RAMB"):
-            _link_block_ram(flows, inputs, outputs, details["parameters"])
+            _link_block_ram(flows, cell.type, inputs, outputs, details["parameters"])
         else:
             flows.link(_joined(inputs), _joined(outputs))
+        if cell.type.startswith("RAM"):
+            flows.in_memories.update(_joined(outputs))
         holder = owners[cell], readable(declaration_of(netlist, cell))
         flows.holders |= dict.fromkeys(_joined(outputs), holder)
     return flows
 
 
-def _link_block_ram(flows: Flows, inputs: Pins, outputs: Pins, parameters: Json) -> None:
+def _link_block_ram(flows: Flows, kind: str, inputs: Pins, outputs: Pins, parameters: Json) -> None:
     """If its ports are equally wide, a data pin shows only what the same pin wrote."""
     widths = {int(x, 2) for name, x in parameters.items() if "_WIDTH_" in name} - {0}
-    # Both ports' pins then make up one word.
-    is_joined = parameters.get("RAM_MODE") == "SDP" or max(widths) > len(max(outputs.values(), key=len)) * 9 // 8
-    for pin in list(inputs) if len(widths) == 1 else ():
-        if written := _BLOCK_RAM_INPUT.fullmatch(pin):
-            data = inputs.pop(pin)
-            parity, side = _kind_of(written)
-            for name, bits in outputs.items():
-                if (read := _BLOCK_RAM_OUTPUT.fullmatch(name)) and bits:
-                    if _kind_of(read)[0] == parity and (_kind_of(read)[1] == side or not is_joined):
-                        flows.link_bitwise(data[: len(bits)], bits)
-    flows.link(_joined(inputs), _joined(outputs))
+    # At the greatest width, the pins of both ports make up one word.
+    is_one_word = max(widths) == (72 if "36" in kind else 36)
 
+    def group(pin: str) -> tuple[bool, str] | None:
+        found = _BLOCK_RAM_DATA.fullmatch(pin)
+        return (bool(found[1]), found[2] * is_one_word) if found and len(widths) == 1 else None
 
-def _kind_of(pin: re.Match[str]) -> tuple[bool, str]:
-    return bool(pin[1] or pin[3]), pin[2] or pin[4]
+    for pin, data in inputs.items():
+        if not group(pin):
+            flows.link(data, _joined(outputs))
+        for name, bits in outputs.items():
+            if bits and group(pin) and group(name) == group(pin):
+                flows.link_bitwise(data[: len(bits)], bits)

@@ -171,7 +171,7 @@ class _Labelling:
         if self._declared.get(owner, share) != share:
             what = f"is for share {self._declared[owner]}, but takes share {share}"
             return self._fault(name, what, (source, label))
-        piece = owner if owner in self._fifos else name if net < 0 else net
+        piece = owner if owner in self._fifos else name if net in self._flows.in_memories else net
         other, other_source = self._held.setdefault(piece, (share, source))
         if other != share:
             what = f"sees shares {min(share, other)} and {max(share, other)}"

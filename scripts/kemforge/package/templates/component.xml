@@ -12,14 +12,17 @@
 {% endif %}
 {% if name in constraints %}
         <spirit:userFileType>USED_IN_implementation</spirit:userFileType>
+{% if name.endswith("_ooc.xdc") %}
         <spirit:userFileType>USED_IN_out_of_context</spirit:userFileType>
+{% endif %}
         <spirit:userFileType>USED_IN_synthesis</spirit:userFileType>
 {% endif %}
       </spirit:file>
 {% endfor %}
 {% endmacro %}
+{% set xdc = constraints | reject("eq", "constraints/vivado_masked.tcl") | list %}
 {% set views = [
-  ("xilinx_anylanguagesynthesis", "Synthesis", "synthesis", constraints + rtl),
+  ("xilinx_anylanguagesynthesis", "Synthesis", "synthesis", xdc + rtl),
   ("xilinx_anylanguagebehavioralsimulation", "Simulation", "simulation", rtl),
   ("xilinx_xpgui", "UI Layout", "xgui.ui", ["xgui/kemforge.tcl"]),
   ("xilinx_productguide", "Product Guide", "docs.productguide", ["datasheet.pdf"]),

@@ -2,6 +2,7 @@
 #include "masked/comparator.hpp"
 #include "masked/selector.hpp"
 #include "masked/splitter.hpp"
+#include "masked/twin.hpp"
 #include "ports.hpp"
 
 using namespace kemforge;
@@ -23,11 +24,19 @@ struct TinySets {
   }
 };
 
-void splitter(Stream<JobKind>& arrivals, Stream<Word>& payload, Stream<JobKind>& jobs,
-              Stream<Word>& out_0, Stream<Word>& out_1, Stream<Word>& masks) {
+void splitter(Stream<JobKind>& arrivals, Stream<bool>& unpredictable, Stream<Word>& payload,
+              Stream<JobKind>& jobs, Stream<Word>& out_0, Stream<Word>& out_1, Stream<Word>& masks) {
   static masked::Splitter<TinySets> gadget;
   static Ports<Boolean<Word>> out;
-  run(gadget, arrivals, payload, jobs, out.to(out_0, out_1), masks);
+  run(gadget, arrivals, unpredictable, payload, jobs, out.to(out_0, out_1), masks);
+}
+
+void witness(Stream<Collect>& commands, Stream<Word>& in_0, Stream<Word>& in_1, Stream<Word>& out_0,
+             Stream<Word>& out_1, Stream<Word>& shown) {
+  static masked::CiphertextPublisher<WORDS> gadget;
+  static Ports<Boolean<Word>> in;
+  static Ports<Boolean<Word>> out;
+  run(gadget, commands, in.from(in_0, in_1), out.to(out_0, out_1), shown);
 }
 
 using Comparing = masked::Comparator<WORDS>;
