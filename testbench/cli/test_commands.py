@@ -143,7 +143,7 @@ def test_bench_agrees_with_its_timeline_and_draws_it():
     ("arguments", "cause"),
     [
         ("build kyber768", "the sets are ml-kem-512"),
-        ("build ml-kem --profile tiny", "neither a profile (fast, compact"),
+        ("build ml-kem --profile tiny", "neither a profile (fast, balanced, compact"),
         ("run ml-kem-512", "either an operation"),
         ("run ml-kem-512 sign", "unknown operation 'sign'"),
         ("run ml-kem-512 encaps", "needs --ek"),

@@ -74,8 +74,12 @@ def _in_every_profile(names):
     return [(name, profile) for name in names for profile in shipped_profiles(find_set(name))]
 
 
+def _in_main_profiles(names):
+    return [(name, profile) for name in names for profile in PROFILES]
+
+
 def cores(names):
-    return chosen(_in_every_profile(names))
+    return chosen(_in_main_profiles(names), _in_every_profile(names))
 
 
 def on(parameters):
@@ -93,7 +97,7 @@ def _and_in_the_campaign(quick, shipped, protected):
     return chosen(quick, [*crossed, *_in_every_profile(shipped), *protected])
 
 
-_KEM = [*_in_every_profile(SETS), *_KEM_ONLY, *_BOTH, MASKED]
+_KEM = [*_in_main_profiles(SETS), *_KEM_ONLY, *_BOTH, MASKED]
 MASKED_CORES = chosen([MASKED], EVERY_MASKED)
 _PROTECTED_KEM = PROTECTED_ML_KEM + _PROTECTED_LWE + EVERY_MASKED
 KEM_CORES = _and_in_the_campaign(_KEM, set_names(), _PROTECTED_KEM)

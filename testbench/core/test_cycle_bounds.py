@@ -12,6 +12,7 @@ from kemforge.masking.targets import MOST_CYCLES
 # Median latency of key generation, encapsulation and decapsulation, by rank.
 LATENCY = {
     "fast": {2: (550, 750, 1050), 3: (850, 1200, 1500), 4: (1350, 1700, 2050)},
+    "balanced": {2: (650, 950, 1400), 3: (1300, 1650, 2050), 4: (2150, 2650, 2900)},
     "compact": {2: (1900, 2600, 3500), 3: (3000, 4000, 5200), 4: (4500, 5800, 7200)},
 }
 SABER_LATENCY = (2700, 3300, 4000)
