@@ -103,6 +103,7 @@ SAVED_AGAIN = {
     "capitals": rewritten(lambda rows: [[f" {name.upper()} " for name in rows[0]], *rows[1:]]),
     "semicolons": rewritten(with_decimal_commas, delimiter=";"),
     "tabs and quotes": rewritten(list, delimiter="\t", quoting=csv.QUOTE_ALL),
+    "whole numbers with a point": CSV.replace(",900,", ",900.0,"),
     "columns moved": rewritten(lambda rows: [row[::-1] for row in rows]),
 }
 

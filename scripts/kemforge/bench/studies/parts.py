@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from kemforge.sweep.output.plots import is_wide, new_figure, picture, style_axes
+from kemforge.sweep.output.plots import add_legend, is_wide, new_figure, picture, style_axes
 from kemforge.sweep.output.tables import significant
 from kemforge.sweep.points import Figures, Result
 from kemforge.synth.xilinx import estimated_vivado_luts
@@ -95,15 +95,10 @@ def plot(stem: str, description: str, *panels: Panel) -> Picture:
     drawing = new_figure(max(6.5, 3.7 * len(panels)), 3.8)
     names = dict.fromkeys(name.removesuffix(THESIS) for panel in panels for name in panel.series)
     colours = dict(zip(names, _COLOURS, strict=False))
-    keys = {}
     for axes, panel in zip(drawing.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _draw(axes, panel, colours)
-        keys |= dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
-    if len(keys) > 1:
-        columns = len(names) if len(keys) > 4 * len(panels) else len(keys)
-        drawing.legend(
-            keys.values(), keys, loc="outside lower center", ncols=columns, frameon=False
-        )
+    if (count := len(panels[0].series)) > 1:
+        add_legend(drawing, len(names) if count > 4 * len(panels) else count)
     return Picture(stem, description, picture(drawing, ".svg"))
 
 

@@ -21,6 +21,8 @@ def sweep_command(sweep: Sweep, point: Point) -> str:
     words += [word for name, value in chosen.items() for word in ("--only", f"{name}={value}")]
     if point.backend != "open":
         words += ["--backend", point.backend]
+    if find_part(point.part).family != find_part(DEFAULT_PART).family:
+        words += ["--fit", point.part]  # The script may have left the part to this option.
     return shlex.join([*words, "--out", "point"])
 
 

@@ -58,7 +58,7 @@ def write_winners(
         if not (winner := best(group, minimize, part)):
             lines.append(f"No winner{place}: {_why_none(group, part)}")
             continue
-        words = ["winner", group.name and group.stem, part and part.name, minimize]
+        words = ["winner", group.name and group.stem, part.name if part else "", minimize]
         stem = Path("-".join(filter(None, words)))
         figures = describe(winner.figures)
         if part:

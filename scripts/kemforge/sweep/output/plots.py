@@ -45,8 +45,8 @@ def picture(figure: "Figure", suffix: str) -> bytes:
 
     undated = {"Date" if suffix == ".svg" else "CreationDate": None}
     file = BytesIO()
-    style = {"svg.hashsalt": "kemforge", "svg.fonttype": "none", "pdf.fonttype": 42}
-    with rc_context(style), warnings.catch_warnings():
+    style = rc_context({"svg.hashsalt": "kemforge", "svg.fonttype": "none", "pdf.fonttype": 42})
+    with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(file, format=suffix[1:], metadata=undated)
     return file.getvalue()
@@ -73,6 +73,17 @@ def style_axes(panel: "Axes", x: str, y: str, log_x: bool = False, log_y: bool =
     panel.spines[["top", "right"]].set_visible(False)
     panel.grid(color="#e4e8ee", linewidth=0.8)
     panel.set_axisbelow(True)
+
+
+def add_legend(figure: "Figure", columns: int, title: str = "") -> None:
+    """One below all panels, which names each series once."""
+    keys = {
+        label: handle
+        for panel in figure.axes
+        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
+    }
+    style = {"ncols": columns, "frameon": False, "title": plain(title)}
+    figure.legend(keys.values(), list(keys), loc="outside lower center", **style)
 
 
 def is_wide(values: Sequence[float]) -> bool:
@@ -153,18 +164,7 @@ def front_plots(chart: Chart, title: str) -> dict[str, bytes]:
             texts += draw_front(panel, chart, resource, names)
         for panel in panels[1:]:
             panel.set_ylabel("")
-        keys = {
-            label: handle
-            for panel in panels
-            for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
-        }
-        captions = [
-            f"{each}, named by {plain('/'.join(labels), 60)}"
-            if "front" in each and labels
-            else each
-            for each in keys
-        ]
-        figure.legend(keys.values(), captions, loc="outside lower center", ncols=3, frameon=False)
+        add_legend(figure, 3, f"Points are named by {'/'.join(labels)}" if labels else "")
         write_names(figure, texts)
         for suffix in _SUFFIXES:
             (folder / f"front{suffix}").write_bytes(picture(figure, suffix))

@@ -84,12 +84,14 @@ def read_results(path: Path) -> tuple[Sweep, list[Result]]:
 def _checked(result: Result) -> Result:
     name, figures = result.point.name, result.figures
     find_part(result.point.part)
+    if result.point.backend not in ("open", "vitis"):
+        raise ValueError(f"{name} has the unknown back end {result.point.backend!r}")
     if (result.status is Status.OK) != bool(figures):
         raise ValueError(f"{name} is {result.status}, but {'has' if figures else 'lacks'} figures")
     if figures:
         area = figures.area
         amounts = area.luts, area.flip_flops, area.dsps, area.brams, figures.delay_ns, figures.mhz
-        counts = [timing.median for timing in figures.cycles.values()]
+        counts = [x or 0 for timing in figures.cycles.values() for x in vars(timing).values()]
         if not all(isfinite(each) and each >= 0 for each in [*amounts, *counts]):
             raise ValueError(f"{name} has a figure that is negative or not finite")
         if not figures.mhz or not figures.latency_cycles:

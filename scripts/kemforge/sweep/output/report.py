@@ -21,7 +21,7 @@ _STEM = Path("point")
 
 
 def report_page(sweep: Sweep, results: Sequence[Result], charts: Sequence[Chart]) -> str:
-    from jinja2 import StrictUndefined, Template
+    from jinja2 import Environment, StrictUndefined
 
     data = {
         "groups": [_group(sweep, chart) for chart in charts],
@@ -29,7 +29,8 @@ def report_page(sweep: Sweep, results: Sequence[Result], charts: Sequence[Chart]
     }
     script = "\n".join((_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS)
     page = (_TEMPLATES / "report.html").read_text("utf-8")
-    return Template(page, autoescape=True, undefined=StrictUndefined).render(
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(page)
+    return template.render(
         sweep=sweep,
         count=len(results),
         measured=sum(len(chart.ours) for chart in charts),

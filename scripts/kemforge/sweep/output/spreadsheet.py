@@ -13,7 +13,7 @@ from typing import Any
 
 Record = dict[str, Any]
 
-_AREA = {"luts": int, "memory_luts": int, "flip_flops": int, "carries": int, "dsps": int}
+_AREA = ("luts", "memory_luts", "flip_flops", "carries", "dsps")
 _TIMING = {"median": "cycles", "maximum": "max_cycles", "interval": "interval"}
 _TIMING |= {"first_result": "first_result"}
 _LEADING = ("format", "point", "group")
@@ -120,7 +120,10 @@ class _Row:
     def parsed(self, name: str, parse: Callable[[str], Any]) -> Any:
         text = self.text(name).strip()
         try:
-            return parse(text.replace(self._decimal_sign, ".") if parse is float else text)
+            if parse in (int, float):
+                # pandas writes 900.0 in a column that has gaps.
+                text = text.replace(self._decimal_sign, ".").removesuffix(".0")
+            return parse(text)
         except ValueError:
             raise ValueError(f"line {self._line}: {name} cannot be {text[:40]!r}") from None
 
@@ -128,7 +131,8 @@ class _Row:
         return self.parsed(name, parse) if self._cells.get(name, "").strip() else None
 
     def word(self, name: str, *choices: str) -> str:
-        return choices[self.parsed(name, lambda text: choices.index(text.lower()))]
+        place: int = self.parsed(name, lambda text: choices.index(text.lower()))
+        return choices[place]
 
     def record(self) -> Record:
         design, status = self.parsed("design", json.loads), self.parsed("status", str.lower)

@@ -1,7 +1,11 @@
 // The sum of TERMS products modulo Q, at a product a cycle (Zijlstra's thesis, section 4.2).
+// The sum is reduced at the end, whether or not each term was.
 // Lint with: -DKEMFORGE_MODULUS=7681 -DKEMFORGE_REDUCTION=TABLES -DKEMFORGE_EVERY_TERM=0
 // Lint with: -DKEMFORGE_TERMS=20
-#include "arith/accumulator.hpp"
+#include <cstdint>
+#include <type_traits>
+
+#include "arith/reduce.hpp"
 #include "base/barrier.hpp"
 #include "base/counter.hpp"
 #include "base/task.hpp"
@@ -11,18 +15,20 @@ using namespace kemforge;
 
 template <class Ring, int TERMS>
 class DotProduct {
-  using Term = Product<Residue<Ring>, Residue<Ring>>;
-  using Sums = Accumulator<Ring, Term, TERMS>;
-  using Sum = typename Sums::Sum;
+  using Unreduced = Product<Residue<Ring>, Residue<Ring>>;
+  using Term = std::conditional_t<Ring::REDUCES_EVERY_TERM, Residue<Ring>, Unreduced>;
+  using Sum = Bounded<0, TERMS * Term::MAX>;
 
  public:
   void step(Stream<Coeffs<Ring, 2>>& pairs, Stream<Coeff<Ring>>& sums) {
     KEMFORGE_PIPELINE;
     const auto pair = registered(pairs.read());
-    const Term term = registered(multiply(bounded<Ring>(pair[0]), bounded<Ring>(pair[1])));
-    const Sum sum = Sums::add(sum_, term);
+    const auto product = registered(multiply(bounded<Ring>(pair[0]), bounded<Ring>(pair[1])));
+    const Term term =
+        Term::of(Ring::REDUCES_EVERY_TERM ? std::int64_t{reduce<Ring>(product)} : product.value());
+    const Sum sum = Sum::of(sum_.value() + term.value());
     if (position_.last()) {
-      sums.write(Sums::finish(registered(sum)));
+      sums.write(reduce<Ring>(registered(sum)));
     }
     sum_ = position_.last() ? Sum{} : sum;
     position_.advance();
