@@ -1,13 +1,13 @@
 import random
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import packing
+from kemforge.paths import PACKAGE
 from noise import Binomial
 from support.kernel import Kernel, pack
 from support.shares import mask_beats
@@ -23,9 +23,9 @@ class Sampler:
 
     @cached_property
     def kernel(self):
-        defines = {"DEGREE": self.n, "MODULUS": self.q, "LANE_COUNT": self.lanes}
+        defines = {"SAMPLER": 1, "DEGREE": self.n, "MODULUS": self.q, "LANE_COUNT": self.lanes}
         defines["FIELDS"] = ",".join(str(2 * size) for size in self.lambdas)
-        return Kernel(Path(__file__).with_name("sampler.cpp"), defines=defines)
+        return Kernel(PACKAGE / "probing/tops/polynomials.cpp", "sampler", defines)
 
     def jobs(self, rng):
         """Each is a noise, its fields and any message. Every other field is an extreme one."""

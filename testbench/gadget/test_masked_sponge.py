@@ -1,15 +1,15 @@
 import random
 from itertools import pairwise
-from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kemforge.paths import PACKAGE
 from support.hashes import DIGEST_WORDS, RATE_WORDS, command, expected, streams
 from support.kernel import Kernel
 from support.words import word_bytes, words
 
-SPONGE = Kernel(Path(__file__).with_name("sponge.cpp"))
+SPONGE = Kernel(PACKAGE / "probing/tops/keccak.cpp", "sponge")
 ROUNDS = 24
 
 
