@@ -1,6 +1,7 @@
 """The probing checker on netlists: known results, planted flaws, and the shipped gadgets."""
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -45,7 +46,7 @@ def test_it_agrees_with_known_results():
 
 
 def test_every_title_of_the_quick_gadgets_exists():
-    assert QUICK <= GADGETS.keys()
+    assert GADGETS.keys() >= QUICK
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_it_catches_a_reused_mask():
     gadget = GADGETS["a2b q = 13"]
     gates, leaks = gadget.gates(), 0
     masks = gates.ports["masks_data"]
-    for kept, tied in zip(masks, masks[1:], strict=False):
+    for kept, tied in pairwise(masks):
 
         def rewired(part, kept=kept, tied=tied):
             if not isinstance(part, Gate):
@@ -144,6 +145,8 @@ def test_the_unrolled_netlist_computes_what_the_gadget_should(traffic):
         for index, (beat, first, second) in enumerate(outputs):
             for lane, d in enumerate([beat["width"]] * 2):
                 top_bits = range(4 * lane + 4 - d, 4 * lane + 4)
-                got = sum((values[first[x]] ^ values[second[x]]) << i for i, x in enumerate(top_bits))
+                got = sum(
+                    (values[first[x]] ^ values[second[x]]) << i for i, x in enumerate(top_bits)
+                )
                 x = secrets[2 * index + lane]
                 assert got == (x if d == 4 else ((x << d) + 6) // 13 % 2**d)

@@ -77,7 +77,9 @@ def test_one_wire_from_the_other_domain_is_found_in_a_whole_core(core, tmp_path)
     fifo = max((x for x in core.fifos if x.path.startswith("first.")), key=lambda x: x.depth)
     own, other = f"{fifo.instance}_in_data", f"second{fifo.instance[5:]}_in_data"
     planted = tmp_path / engine.name
-    planted.write_text(engine.read_text().replace(f".in_data({own})", f".in_data({own} ^ {other}[0])"))
+    planted.write_text(
+        engine.read_text().replace(f".in_data({own})", f".in_data({own} ^ {other}[0])")
+    )
     verilog = [planted if file == engine else file for file in core.verilog]
     fault = check_core(replace(core, verilog=verilog)).faults[0]
     assert "share" in fault.what
@@ -93,7 +95,9 @@ def test_a_design_without_gadgets_is_refused():
 def test_every_instance_and_gadget_register_is_marked_for_vivado():
     texts = {file.stem: file.read_text() for file in CROSSINGS.verilog}
     design = CROSSINGS.design
-    marked = re.findall(r'KEEP_HIERARCHY = "TRUE", DONT_TOUCH = "TRUE".*\n.* (\w+) \($', texts["top"], re.M)
+    marked = re.findall(
+        r'KEEP_HIERARCHY = "TRUE", DONT_TOUCH = "TRUE".*\n.* (\w+) \($', texts["top"], re.M
+    )
     assert marked == [x.instance for x in (*design.fifos, *design.tasks)]
     adder = next(x for x in probed_gadgets() if x.title == "a2b q = 13")
     (gadget,) = (task for task in adder.design.tasks if task.is_gadget)

@@ -62,7 +62,7 @@ def probe(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Check on the netlist that a masked core keeps its shares apart, or that a gadget is secure."""
+    """Check on the netlist that a masked core keeps its shares apart, or a gadget its secret."""
     from kemforge.probing.catalogue import probed_gadgets, tested_gadgets
     from kemforge.probing.subject import subject_of
 

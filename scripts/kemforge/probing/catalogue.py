@@ -104,7 +104,9 @@ def _sponge(cycles: int | None = None) -> Subject:
     command = {"words": 4, "rate_words": 17, "tail": 6, "last_beat": 16, "final_last_beat": 3}
     inputs: _Inputs = {"commands": [command], "message": [Secret()] * 4, "more": []}
     size = "1600 bits" + f", first {cycles} cycles" * bool(cycles)
-    return Subject("sponge", size, _TOPS / "keccak.cpp", "sponge", {}, Probed(inputs, cycles=cycles))
+    return Subject(
+        "sponge", size, _TOPS / "keccak.cpp", "sponge", {}, Probed(inputs, cycles=cycles)
+    )
 
 
 def _splitter() -> Subject:
@@ -123,7 +125,14 @@ def _splitter() -> Subject:
 def _witness() -> Subject:
     """Rejection keys, which must stay in shares, on either side of a ciphertext."""
     key, ciphertext = ({"action": action, "last_beat": 1} for action in (_SELECT, _COMPARE))
-    words: list[Beat] = [Secret(), Secret(), Known(2**_WORD_BITS // 3), Known(1), Secret(), Secret()]
+    words: list[Beat] = [
+        Secret(),
+        Secret(),
+        Known(2**_WORD_BITS // 3),
+        Known(1),
+        Secret(),
+        Secret(),
+    ]
     probed = Probed({"commands": [key, ciphertext, key], "in": words})
     return Subject("witness", "64 bits", _TOPS / "words.cpp", "witness", {}, probed)
 

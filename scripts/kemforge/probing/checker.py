@@ -62,7 +62,7 @@ class Outcome:
         return Verdict.UNDECIDED if self.findings else Verdict.SECURE
 
 
-def probes_of(gates: Gates, outputs: Collection[str]) -> dict[frozenset[Net], str]:
+def probes_of(gates: Gates) -> dict[frozenset[Net], str]:
     """The nets at which each cone of logic starts, and the name of where it ends."""
     cones: dict[Net, frozenset[Net]] = {}
 
@@ -72,7 +72,8 @@ def probes_of(gates: Gates, outputs: Collection[str]) -> dict[frozenset[Net], st
     for part in gates.logic:
         own = () if isinstance(part, Gate) else (part.output,)
         cones[part.output] = cone([*part.inputs, *own])
-    probes = {cone([net]): name for name in outputs for net in gates.ports[f"{name}_data"]}
+    ports = {net: name.removesuffix("_data") for name, nets in gates.ports.items() for net in nets}
+    probes = {cones[net]: name for net, name in ports.items() if net in cones}
     probes |= {cone([x.data, x.enable, *x.write_address]): x.name for x in gates.memories}
     return probes | {cone(x.inputs): x.name for x in gates.flip_flops}
 
@@ -85,13 +86,13 @@ def check_probing(
     most_cycles: int | None = None,
     traffics: Sequence[Traffic] = TRAFFIC,
 ) -> Outcome:
-    outcome = Outcome()
-    names = {part.output: part.name for part in (*gates.flip_flops, *gates.memories)}
+    probes = probes_of(gates)
+    names = {x.output: x.name for x in gates.flip_flops}
+    names |= {x.output: x.name for x in gates.memories}
     names |= {net: port for port, nets in gates.ports.items() for net in nets}
+    outcome = Outcome(len(probes))
     for traffic in traffics:
         unrolling = Unrolling(gates, stimulus, declassified)
-        probes = probes_of(gates, unrolling.outputs)
-        outcome.probes = len(probes)
         judge = _Judge(unrolling.graph, model, outcome, names)
         before: Held = {}
         try:

@@ -72,7 +72,7 @@ class _Table:
 
     def _merge(self, wires: Sequence[int]) -> None:
         classes = self.classes(wires)
-        self.weights = np.bincount(classes, self.weights)
+        self.weights = np.asarray(np.bincount(classes, self.weights), np.float64)
         rows = np.empty(len(self.weights), np.intp)
         rows[classes] = np.arange(len(classes))
         self.columns = {wire: self.columns[wire][rows] for wire in wires}

@@ -1,4 +1,4 @@
-"""Which bit of a netlist can change which, for Yosys's word-level cells and for AMD's primitives."""
+"""Which bit of a netlist can change which, among Yosys's word-level cells or AMD's primitives."""
 
 import re
 from collections import defaultdict

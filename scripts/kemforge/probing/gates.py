@@ -94,7 +94,7 @@ def read_gates(design: Json, top: str) -> Gates:
             table, reset = (_RESET, "R") if cell.type == "FDRE" else (_SET, "S")
             name = readable(declaration_of(netlist, cell))
             gates.flip_flops.append(
-                FlipFlop(name, *pins["Q"], table, (*pins["D"], *pins["CE"], *pins[reset]))
+                FlipFlop(name, pins["Q"][0], table, (*pins["D"], *pins["CE"], *pins[reset]))
             )
         elif ports := memory_ports(cell.type, pins):
             name, (enable,) = readable(cell.name), pins["WE"]

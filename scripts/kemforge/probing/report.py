@@ -42,8 +42,9 @@ def probing_table(results: Sequence[tuple[Subject, Outcome | None]]) -> Table:
         [
             "Each gadget ran back to back, and twice with random stalls. An observation is counted "
             "over every value of its shares and masks, unless one-time pads already settle it.",
-            "Distance is the greatest statistical distance of an observation given the secrets "
-            "from its average. Masks modulo a prime are within 2^-12 of uniform, so up to that passes.",
+            "Distance is the greatest statistical distance between an independent part of an "
+            "observation, given the secrets, and its average. Masks modulo a prime are within "
+            "2^-12 of uniform, so that much passes in gadgets that take them.",
         ],
     )
 

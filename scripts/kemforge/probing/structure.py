@@ -111,7 +111,10 @@ class _Labelling:
         self._flows = flows
         self._gadgets = [task.path for task in tasks if task.is_gadget]
         self._handshakes = {
-            net: name for name, bits in flows.names.items() if _HANDSHAKE.search(name) for net in bits
+            net: name
+            for name, bits in flows.names.items()
+            if _HANDSHAKE.search(name)
+            for net in bits
         }
         self._ports = {net: name for name in flows.outputs for net in flows.names[name]}
         # A FIFO, and a memory, is one piece of hardware: it may not hold two shares side by side.
@@ -149,15 +152,18 @@ class _Labelling:
             source, label = queue.popleft()
             for net in self._flows.readers.get(source, ()):
                 onward = self._judge(net, label, source)
-                if onward is not None and net not in (seen := self._came_from.setdefault(onward, {})):
+                if onward is not None and net not in (
+                    seen := self._came_from.setdefault(onward, {})
+                ):
                     seen[net] = source
                     queue.append((net, onward))
 
     def _judge(self, net: Net, label: int, source: Net) -> int | None:
         """The label that the net passes on. A fault passes on none, so that it is reported once."""
         if name := self._handshakes.get(net) or self._ports.get(net):
-            return self._fault(name, f"depends on {_title(label)}", (source, label))
-        if net not in self._flows.holders or net in self._masks and label == _MASK:
+            self._fault(name, f"depends on {_title(label)}", (source, label))
+            return None
+        if net not in self._flows.holders or (net in self._masks and label == _MASK):
             return label
         owner, name = self._flows.holders[net]
         if owner in self._gadgets:
@@ -167,15 +173,18 @@ class _Labelling:
             share = self._receives.get(owner)
         if share is None:
             what = f"takes {_title(label)}, but not from a SharedFifo"
-            return self._fault(name, what, (source, label))
+            self._fault(name, what, (source, label))
+            return None
         if self._declared.get(owner, share) != share:
             what = f"is for share {self._declared[owner]}, but takes share {share}"
-            return self._fault(name, what, (source, label))
+            self._fault(name, what, (source, label))
+            return None
         piece = owner if owner in self._fifos else name if net in self._flows.in_memories else net
         other, other_source = self._held.setdefault(piece, (share, source))
         if other != share:
             what = f"sees shares {min(share, other)} and {max(share, other)}"
-            return self._fault(name, what, (other_source, other), (source, label))
+            self._fault(name, what, (other_source, other), (source, label))
+            return None
         return share
 
     def _fault(self, place: str, what: str, *ends: tuple[Net, int]) -> None:

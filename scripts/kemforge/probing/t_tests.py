@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from kemforge import progress
 from kemforge.cache import cached_folder, digest
 from kemforge.errors import InputError
-from kemforge.leakage import lockstep
 from kemforge.leakage.lockstep import CLASSES, Experiment, LockstepBench
 from kemforge.leakage.simulation import Setup
 from kemforge.leakage.ttest import THRESHOLD, TTest
@@ -111,7 +110,8 @@ class _GadgetExperiment(Experiment):
         if self._flaw == Flaw.MASKS_OFF:
             others = [np.zeros_like(share) for share in others]
         if self._flaw == Flaw.PLANTED_BIT and slot is self._planted and not low:
-            others[0] = (others[0] % (bound - bound % 2) >> 1 << 1) | value & 1
+            exposed = others[0] >> 1 << 1 | value & 1
+            others[0] = np.where(exposed == bound, np.uint64(1), exposed)
         for share in others:
             value = (value + (bound - share)) % bound if modulus else value ^ share
         return [*others, value]
@@ -119,7 +119,9 @@ class _GadgetExperiment(Experiment):
 
 def _feed(machine: Lockstep, inputs: dict[str, Words], awaited: dict[str, int]) -> None:
     """Each input is indexed by beat, word and lane."""
-    machine.feed_lanes({port: x.transpose(2, 0, 1) for port, x in inputs.items() if len(x)}, awaited)
+    machine.feed_lanes(
+        {port: x.transpose(2, 0, 1) for port, x in inputs.items() if len(x)}, awaited
+    )
 
 
 def _insert(words: Words, offset: int, value: Words) -> None:
@@ -147,10 +149,13 @@ def t_test_gadget(subject: Subject, traces: int = TRACES) -> Leakage:
             len(test.times),
             worst.t,
             f"{worst.channel}, cycle {worst.time}",
-            *(float(t.max()) for t in (test.confirmed[1], masks_off.confirmed[0], planted.confirmed[0])),
+            *(
+                float(t.max())
+                for t in (test.confirmed[1], masks_off.confirmed[0], planted.confirmed[0])
+            ),
         )
         (folder / "leakage.json").write_text(json.dumps(asdict(found)))
 
-    files = [*subject.verilog, Path(__file__), Path(lockstep.__file__)]
+    files = [*subject.verilog, Path(__file__)]
     key = digest(subject.stimulus, subject.probed.declassified, traces, files=files)
     return Leakage(**json.loads((cached_folder("probing", key, fill) / "leakage.json").read_text()))

@@ -8,7 +8,14 @@ from random import Random
 from kemforge.errors import InputError, KemforgeError
 from kemforge.probing.expressions import ONE, ZERO, Expressions, Node
 from kemforge.probing.gates import XOR, Gate, Gates, Net
-from kemforge.probing.stimulus import MOST_CYCLES, Known, Slot, Stimulus, Uniform, declassified_names
+from kemforge.probing.stimulus import (
+    MOST_CYCLES,
+    Known,
+    Slot,
+    Stimulus,
+    Uniform,
+    declassified_names,
+)
 
 _RESET_CYCLES = 2
 
@@ -67,8 +74,8 @@ class Unrolling:
         elif isinstance(slot.value, Known):
             shares = [[graph.mask() for _ in range(slot.bits)] for _ in range(count - 1)]
             last = [slot.value.value >> index & 1 for index in range(slot.bits)]
-            for share in shares:
-                last = [graph.apply(XOR, pair) for pair in zip(last, share, strict=True)]
+            for mask in shares:
+                last = [graph.apply(XOR, pair) for pair in zip(last, mask, strict=True)]
             shares = [*shares, last]
         elif slot.value.modulus:
             shares = graph.secret(slot.name, slot.value.modulus, count).shares

@@ -25,7 +25,8 @@ struct TinySets {
 };
 
 void splitter(Stream<JobKind>& arrivals, Stream<bool>& unpredictable, Stream<Word>& payload,
-              Stream<JobKind>& jobs, Stream<Word>& out_0, Stream<Word>& out_1, Stream<Word>& masks) {
+              Stream<JobKind>& jobs, Stream<Word>& out_0, Stream<Word>& out_1,
+              Stream<Word>& masks) {
   static masked::Splitter<TinySets> gadget;
   static Ports<Boolean<Word>> out;
   run(gadget, arrivals, unpredictable, payload, jobs, out.to(out_0, out_1), masks);
