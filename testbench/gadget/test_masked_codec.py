@@ -128,7 +128,7 @@ CODECS = [ML_KEM, SABER, ODER, *(pytest.param(c, marks=pytest.mark.campaign) for
 
 @pytest.mark.parametrize("codec", CODECS, ids=str)
 def test_the_compressor_is_exact_at_every_width(codec):
-    amd = codec is not SABER
+    amd = codec in (ML_KEM, ODER)
     codec.check_compressor(lambda inputs: codec.compressor.check(inputs, amd).outputs, seed=1)
 
 

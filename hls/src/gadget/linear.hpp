@@ -38,12 +38,12 @@ class Linear : Gadget {
 
  private:
   template <class Like, class Public>
-  static const Public& part(Like /*like*/, const Public& value, int /*index*/) {
+  static Public part(Like /*like*/, const Public& value, int /*index*/) {
     return value;
   }
 
   template <class Like, Sharing SHARING, class T, int N>
-  static const auto& part(Like /*like*/, const Shares<SHARING, T, N>& secret, int index) {
+  static auto part(Like /*like*/, const Shares<SHARING, T, N>& secret, int index) {
     static_assert(std::is_same<Like, Shares<SHARING, bool, N>>::value,
                   "the secrets are not shared in the same way");
     return share(secret, index);
