@@ -118,7 +118,11 @@ class ProtocolModel:
         fields = struct.unpack("".join(f"{size}s" for size in sizes), payload + coins)
         if flags == SHARES:
             fields = xor(*fields[:2]), *fields[2:]
-        result = self._serve(op, scheme, *fields)
+        try:
+            result = self._serve(op, scheme, *fields)
+        except RefusedError as refusal:
+            if not self.masked or refusal.args[0] != BAD_KEY or (healthy and seed_is_healthy):
+                raise
         if not (healthy and seed_is_healthy):
             self.kept = NO_KEPT_KEY if op in (LOAD_EK, LOAD_DK, KEYGEN_KEEP) else self.kept
             raise RefusedError(BAD_ENTROPY)

@@ -63,9 +63,10 @@ def test_a_core_without_masks_takes_no_shares(core):
 @on(MASKED_CORES)
 def test_a_stuck_seed_fails_any_request_and_leaves_no_kept_key(core):
     good, stuck = core.entropy, 2 * core.entropy[-8:]
-    core.entropy = good[:16] + 3 * stuck + good[16:]
+    core.entropy = good[:16] + 4 * stuck + good[16:]
     core.expect(DONE, core.valid(LOAD_DK))
     core.expect(BAD_ENTROPY, *map(core.valid, (KEYGEN, DECAPS_KEPT, LOAD_DK)))
+    core.expect(BAD_ENTROPY, core.valid(LOAD_DK, bytes(len(core.dk))))
     core.expect(NO_KEY, core.valid(DECAPS_KEPT))
     core.expect(DONE, core.valid(DECAPS))
     core.check()

@@ -8,12 +8,13 @@ from core.oracles import ML_KEM
 from kemforge.core.protocol import Op
 from kemforge.leakage.decapsulations import Varied, output_signals
 from kemforge.leakage.ring import unpack
-from kemforge.leakage.targets import inputs_for
+from kemforge.leakage.targets import inputs_for, with_random_secrets
 from kemforge.masking.measurements import CONTROLS, TRIALS
 from kemforge.masking.randomness import count_random_bits
 from kemforge.masking.trials import Trial
 from kemforge.probing.structure import check_core
 from kemforge.sim.instrumented import Kind
+from kemforge.sim.instrumented.meter import Channel, PowerModel
 from kemforge.sim.lockstep import LANES, Lockstep, circuit_of_core
 from kemforge.sim.rtl import RtlSimulator
 from support.command import as_json, kemforge
@@ -110,6 +111,20 @@ def test_each_use_renews_every_stored_share_of_the_kept_key(core):
         seen.append(set(stored))
         assert len(seen[-1]) == len(stored)
     assert len(set.union(*seen)) == sum(map(len, seen))
+
+
+@pytest.mark.parametrize("is_stuck", [True, False])
+def test_a_stuck_source_keeps_the_key_out_of_everything_behind_the_port(core, is_stuck):
+    rng, machine = np.random.default_rng(0), Lockstep(circuit_of_core(core))
+    _, dk = SCHEME.keygen(rng.bytes(64))
+    seed = {"entropy": np.array([7, 7 if is_stuck else 8], np.uint64)}
+    keys = with_random_secrets(core.set, np.frombuffer(dk, np.uint8), rng, LANES)
+    inputs = [inputs_for(core.set, [Op.LOAD_DK], {"dk": x.tobytes()}, rng) | seed for x in keys]
+    machine.feed(inputs, {"response": 1})
+    inside = [x for x in machine.circuit.signals if x.task.startswith(("first.", "second."))]
+    pieces = machine.record([Channel("domains", inside, PowerModel.DISTANCE)], 10_000)
+    assert (max(np.ptp(piece, axis=2).max() for piece in pieces) == 0) == is_stuck
+    assert machine.answered
 
 
 def test_the_random_bits_of_an_operation_cover_its_keccak_rounds(core):
