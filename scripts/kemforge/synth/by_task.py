@@ -1,20 +1,22 @@
 """Area and delay from one synthesis of each task, so that the cache serves those that stay."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import astuple
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kemforge import progress
 from kemforge.hls import FifoInfo, TaskInfo
-from kemforge.synth.area import Area
 from kemforge.synth.attribution import WRAPPER
+from kemforge.synth.linking import surviving_cells
+from kemforge.synth.netlist import Cell
+from kemforge.synth.timing import PathStep
 from kemforge.synth.units import Unit, unit_of
-from kemforge.synth.xilinx import BY_TASK, TIMED_FAMILY, BlockReport, Synthesis, synthesize
+from kemforge.synth.xilinx import BY_TASK, TIMED_FAMILY, Mapped, Synthesis, map_design, summed_up
 
 # In a whole design, ABC trades the slack of every path for area, up to the delay of the slowest.
 # A task alone is given about that delay, which by ABC's count includes wires.
@@ -36,13 +38,13 @@ def synthesize_by_task(
     units = [*(unit_of(task, fifos, verilog) for task in tasks), *wrappers]
     goal = f"scratchpad -set abc9.D {round(_ABC_PS_A_NS * tasks[0].budget_ns)}"
 
-    def synthesize_unit(unit: Unit) -> Synthesis:
+    def synthesize_unit(unit: Unit) -> Mapped:
         with TemporaryDirectory(prefix="kemforge-") as scratch:
             files = {Path(scratch, f"{name}.v"): text for name, text in unit.modules.items()}
             for file, text in files.items():
                 file.write_text(text)
             prologue = [goal, *unit.prologue]
-            return synthesize(list(files), unit.top, family, unit.blocks, True, prologue)
+            return map_design(list(files), unit.top, family, unit.blocks, True, prologue)
 
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
@@ -52,20 +54,13 @@ def synthesize_by_task(
     finally:
         pool.shutdown(cancel_futures=True)
 
-    parts = defaultdict(list)
-    owners = [*(task.path for task in tasks), *(WRAPPER for _ in wrappers)]
-    for owner, result in zip(owners, results, strict=True):
-        for name, block in result.blocks.items():
-            parts[owner if name == WRAPPER else name].append(block)
-    blocks = {name: _merged(parts[name]) for name in sorted(parts)}
-    area = _sum(result.area for result in results)
-    return Synthesis(family, area, max(x.delay_ns for x in results), blocks, method=BY_TASK)
-
-
-def _merged(blocks: Sequence[BlockReport]) -> BlockReport:
-    slowest = max(blocks, key=lambda block: block.delay_ns)
-    return BlockReport(_sum(block.area for block in blocks), slowest.longest_path)
-
-
-def _sum(areas: Iterable[Area]) -> Area:
-    return Area(*map(sum, zip(*map(astuple, areas), strict=True)))
+    kept = surviving_cells(tasks, [result.netlist for result in results[: len(tasks)]])
+    owners: dict[Cell, str] = {}
+    paths: dict[str, list[PathStep]] = {}
+    for task, result in zip_longest(tasks, results):
+        for cell, owner in result.owners.items():
+            if not task or cell in kept:
+                owners[cell] = task.path if task and owner == WRAPPER else owner
+        paths |= result.paths
+    delay_ns = max(result.delay_ns for result in results)
+    return replace(summed_up(family, owners, delay_ns, paths), method=BY_TASK)

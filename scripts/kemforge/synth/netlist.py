@@ -27,6 +27,9 @@ class Cell:
     source_file: str
     inputs: list[Pin]
     outputs: list[int]
+    # Of every port, with "0" and "1" for constants.
+    connections: dict[str, list[int | str]]
+    table: int  # of a LUT
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Netlist:
             for name, cell in module["cells"].items()
             if cell["type"] != "$scopeinfo"
         ]
+        self.ports = {name: port["bits"] for name, port in module["ports"].items()}
         self.driver = {net: cell for cell in self.cells for net in cell.outputs}
         self.arrival_ps: dict[int, int] = defaultdict(int)
         self.aliases: dict[int, list[Alias]] = defaultdict(list)
@@ -82,7 +86,8 @@ def _read_cell(name: str, cell: Json, setups: "_SetupTimes", clocks: set[int]) -
     kind = cell["type"]
     if re.fullmatch(r"RAM\d+X1D", kind) and "DPO" not in cell["connections"]:
         kind = f"{kind[:-1]}S"  # It was given a second port only to be timed.
-    return Cell(name, kind, _source_file(cell), inputs, outputs)
+    table = int(cell["parameters"]["INIT"], 2) if kind.startswith("LUT") else 0
+    return Cell(name, kind, _source_file(cell), inputs, outputs, cell["connections"], table)
 
 
 class _SetupTimes:

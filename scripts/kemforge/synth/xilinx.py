@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kemforge.synth.area import Area, area_of
 from kemforge.synth.attribution import Blocks, assign_owners
-from kemforge.synth.netlist import Json, Netlist
+from kemforge.synth.netlist import Cell, Json, Netlist
 from kemforge.synth.quick import SMALL_LIBRARY, quick_commands, small_library
 from kemforge.synth.timing import PathStep, logic_delay_ns, longest_paths
 from kemforge.synth.yosys import run_yosys
@@ -73,18 +73,33 @@ class Synthesis:
         return max(self.blocks.values(), key=lambda block: block.delay_ns).longest_path
 
 
+@dataclass(frozen=True)
+class Mapped:
+    """A family's netlist, with the block of each cell. The timing is that of 7-series."""
+
+    netlist: Netlist
+    owners: dict[Cell, str]
+    delay_ns: float
+    paths: dict[str, list[PathStep]]
+
+
 def synthesize(
+    verilog: Sequence[Path], top: str, family: str, blocks: Blocks, quick: bool = False
+) -> Synthesis:
+    """`quick` saves some seconds of start-up, and may break the mapper's ties another way."""
+    mapped = map_design(verilog, top, family, blocks, quick)
+    return summed_up(family, mapped.owners, mapped.delay_ns, mapped.paths)
+
+
+def map_design(
     verilog: Sequence[Path],
     top: str,
     family: str,
     blocks: Blocks,
-    quick: bool = False,
+    quick: bool,
     prologue: Sequence[str] = (),
-) -> Synthesis:
-    """`quick` saves some seconds of start-up, and may break the mapper's ties another way.
-
-    A `prologue` has commands to run first, for a part of a design. Such a run is not announced.
-    """
+) -> Mapped:
+    """A `prologue` has commands to run first, for a part of a design. It is not announced."""
     timed = _run(verilog, top, TIMED_FAMILY, quick, prologue)
     delay_ns = logic_delay_ns((timed / "sta.log").read_text())
     netlist = _read_netlist(timed, top)
@@ -93,15 +108,20 @@ def synthesize(
     if family != TIMED_FAMILY:
         netlist = _read_netlist(_run(verilog, top, family, False, prologue), top)
         owners = assign_owners(netlist, blocks)
+    return Mapped(netlist, owners, delay_ns, paths)
 
+
+def summed_up(
+    family: str, owners: dict[Cell, str], delay_ns: float, paths: dict[str, list[PathStep]]
+) -> Synthesis:
     cell_types = defaultdict(list)
-    for cell in netlist.cells:
-        cell_types[owners[cell]].append(cell.type)
+    for cell, owner in owners.items():
+        cell_types[owner].append(cell.type)
     reports = {
         block: BlockReport(area_of(cell_types[block]), paths.get(block, []))
         for block in sorted(cell_types.keys() | paths.keys())
     }
-    return Synthesis(family, area_of(cell.type for cell in netlist.cells), delay_ns, reports)
+    return Synthesis(family, area_of(cell.type for cell in owners), delay_ns, reports)
 
 
 def _run(
