@@ -26,7 +26,9 @@ pytestmark = pytest.mark.xdist_group("leakage")
 
 
 # With `shuffle`, each lane has addresses of its own.
-@pytest.mark.parametrize("protect", ["", pytest.param("blind,shuffle=lfsr", marks=pytest.mark.campaign)])
+@pytest.mark.parametrize(
+    "protect", ["", pytest.param("blind,shuffle=lfsr", marks=pytest.mark.campaign)]
+)
 @pytest.mark.parametrize("power", PowerModel)
 def test_outputs_state_and_samples_are_verilators(protect, power):
     kernel, rng = build_kernel(Protections.parse(protect)), np.random.default_rng(0)

@@ -144,8 +144,8 @@ def leakage(
     if kernel and own:
         raise InputError("--replace does not go with --kernel")
 
-    for_cores = {"protect": protect, "replace": own, "kernel": kernel, "masks_off": masks_off}
-    for_cores |= {"attack": attack, "measured": measured}
+    for_cores: dict[str, object] = {"protect": protect, "replace": own, "kernel": kernel}
+    for_cores |= {"masks_off": masks_off, "attack": attack, "measured": measured}
     alone = own_kernel.standing_alone(set_name, profile, **for_cores)
     core_set = None
     if set_name and not alone:

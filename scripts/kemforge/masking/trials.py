@@ -59,7 +59,7 @@ class Trial:
         with progress.step(f"Simulating {bench.setup.traces:,} traces of {experiment.title}"):
             findings = bench.t_test().findings()
         first, second = ([x for x in findings if x.order == order] for order in ORDERS)
-        worst = first[0] if self.masks_off else with_registers(bench, first[:1])[0]
+        worst = first[0] if self.masks_off or self.planted else with_registers(bench, first[:1])[0]
         left_out = sum(x.bits for x in experiment.circuit.signals if x.path in experiment.left_out)
         sizes = bench.setup.traces, bench.cycles, len(bench.tasks), left_out
         leaking = sum(x.leaks for x in first if x.channel in bench.tasks)

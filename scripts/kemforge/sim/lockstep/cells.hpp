@@ -10,7 +10,20 @@
 namespace lockstep {
 
 enum class Op : std::int32_t {
-  INPUT, AND, OR, XOR, MUX, ADD, SUBTRACT, MULTIPLY, EQUAL, UNEQUAL, TABLE, READ, WRITE, REGISTER
+  INPUT,
+  AND,
+  OR,
+  XOR,
+  MUX,
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  EQUAL,
+  UNEQUAL,
+  TABLE,
+  READ,
+  WRITE,
+  REGISTER
 };
 
 struct Cell {
@@ -156,7 +169,8 @@ class Evaluator {
     }
     const Lanes of_bit_0[4] = {Lanes{}, ~address(0), address(0), ~Lanes{}};
     Lanes functions[16];
-    for (int f = 0; f < 16; ++f) functions[f] = choose(address(1), of_bit_0[f % 4], of_bit_0[f / 4]);
+    for (int f = 0; f < 16; ++f)
+      functions[f] = choose(address(1), of_bit_0[f % 4], of_bit_0[f / 4]);
     Lanes* const tree = scratch(entries);
     drive(cell, [&](int i) {
       for (int j = 0; j < entries; ++j) tree[j] = functions[table[i * entries + j]];

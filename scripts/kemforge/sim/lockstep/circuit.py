@@ -155,7 +155,8 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
         return [bit for name in names for bit in nets[name]]
 
     # Each of these is one cell.
-    driven = [(name,) for name in {name for levels, _ in subject.start for name in levels}]
+    resets = {name for levels, _ in subject.start for name in levels}
+    driven: list[tuple[str, ...]] = [(name,) for name in resets]
     for x in subject.pins:
         driven += [tuple(x.data), (x.valid,)] if x.stream.is_input else [(x.ready,)]
     for names in sorted(driven):

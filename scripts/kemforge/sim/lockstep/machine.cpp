@@ -9,7 +9,7 @@ using Words = Piece<std::uint64_t>;
 struct Stream {
   std::int64_t is_input;
   std::int64_t width;
-  std::int64_t data;  // An input's cell, or where an output's nets are listed.
+  std::int64_t data;     // An input's cell, or where an output's nets are listed.
   std::int64_t offer;    // The cell of our side of the handshake.
   std::int64_t willing;  // The net of the design's side.
   std::int64_t last;     // A net.
