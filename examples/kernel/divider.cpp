@@ -1,5 +1,6 @@
 // Compress_d (FIPS 203, equation 4.7) by long division, where the shipped Compressor multiplies by
 // a reciprocal. One division serves every d. It takes a beat a cycle.
+// Lint with: -DKEMFORGE_Q=3329 -DKEMFORGE_WIDTHS=5138
 #include <cstdint>
 
 #include "base/bits.hpp"

@@ -44,7 +44,9 @@ def test_so_have_the_same_modules_if_they_are_joined_otherwise(tmp_path):
         for file in verilog():
             text = file.read_text()
             if swap and file.stem.endswith("_logic"):
-                text = text.replace("line10", "@").replace("line30", "line10").replace("@", "line30")
+                text = (
+                    text.replace("line10", "@").replace("line30", "line10").replace("@", "line30")
+                )
             (tmp_path / file.name).write_text(text)
         return digest(files=sorted(tmp_path.iterdir()))
 

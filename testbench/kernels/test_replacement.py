@@ -50,7 +50,9 @@ def replaced(tmp_path):
         texts = {"host.cpp": PRELUDE + HOST, "guest.cpp": PRELUDE + guest, "host.tcl": profile}
         for name, text in texts.items():
             (tmp_path / name).write_text(text)
-        guests = [Replacement("guest", x, tmp_path / "guest.cpp", "top", Directives()) for x in targets]
+        guests = [
+            Replacement("guest", x, tmp_path / "guest.cpp", "top", Directives()) for x in targets
+        ]
         host = tmp_path / "host.cpp", "top", read_directives(tmp_path / "host.tcl"), {}
         design = synthesize(*host, tmp_path / "rtl", replacements=guests)
         return design, [tmp_path / "rtl" / name for name in design.files]

@@ -52,7 +52,9 @@ def export(kernel: "BuiltKernel", out: Path | None, json: bool) -> None:
     say(f"{kernel.title}: {len(design.tasks)} tasks, {len(design.fifos)} FIFOs, top {design.top}")
     if checked:
         say("Its RTL gives the model's answers, with and without stalls.")
-    return say(f"Verilog: {folder / 'rtl'} ({len(design.files)} files{'' if changed else ', unchanged'})")
+    return say(
+        f"Verilog: {folder / 'rtl'} ({len(design.files)} files{'' if changed else ', unchanged'})"
+    )
 
 
 def bench(kernel: "BuiltKernel", synth: bool, samples: int | None, json: bool) -> None:
@@ -60,8 +62,8 @@ def bench(kernel: "BuiltKernel", synth: bool, samples: int | None, json: bool) -
 
     from kemforge.kernels.check import check_kernel
     from kemforge.synth.cores import synthesize_design
-    from kemforge.synth.tables import blocks_table, summary_table
     from kemforge.synth.parts import DEFAULT_PART, find_part
+    from kemforge.synth.tables import blocks_table, summary_table
 
     runs = [check_kernel(kernel, seed) for seed in range(samples or 8)]
     cycles = [run.cycles for run in runs]

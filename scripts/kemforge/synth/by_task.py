@@ -16,15 +16,11 @@ from kemforge.synth.linking import surviving_cells
 from kemforge.synth.netlist import Cell
 from kemforge.synth.timing import PathStep
 from kemforge.synth.units import Unit, unit_of
-from kemforge.synth.xilinx import BY_TASK, TIMED_FAMILY, Mapped, Synthesis, map_design, summed_up
+from kemforge.synth.xilinx import BY_TASK, Mapped, Synthesis, map_design, summed_up
 
 # In a whole design, ABC trades the slack of every path for area, up to the delay of the slowest.
 # A task alone is given about that delay, which by ABC's count includes wires.
 _ABC_PS_A_NS = 1200
-
-
-def is_close_to_flat(tasks: Sequence[TaskInfo], fifos: Sequence[FifoInfo], family: str) -> bool:
-    return family == TIMED_FAMILY and len(tasks) >= 20
 
 
 def synthesize_by_task(

@@ -3,7 +3,6 @@
 Those are the cells that a neighbour's constant decides, that repeat another, or that nothing reads.
 """
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -55,6 +54,7 @@ class _Whole:
         self._pins: dict[Cell, dict[str, list[_Net]]] = {}
         self._inputs: dict[Cell, list[_Net]] = {}
         self._drivers: dict[_Net, Cell] = {}
+        self._functions: dict[_Net, tuple[list[_Net], int]] = {}
         self._twins: dict[Hashable, _Net] = {}
         for unit, netlist in enumerate(netlists):
             for cell in netlist.cells:
@@ -69,7 +69,11 @@ class _Whole:
                 readers[self._root(net)].append(cell)
         pending = deque(self._pins)
         while pending:
-            for net, equal in self._equalities(pending.popleft()):
+            cell = pending.popleft()
+            inputs = len(self._inputs[cell])
+            for net, equal in self._equalities(cell):
+                if len(self._inputs[cell]) < inputs:
+                    pending += readers[net]
                 if net not in self.same and (root := self._root(equal)) != net:
                     self.same[net] = root
                     pending += readers[net]
@@ -90,21 +94,32 @@ class _Whole:
             net = self.same[net]
         return net
 
-    def _equalities(self, cell: Cell) -> Iterable[tuple[_Net, _Net]]:
+    def _equalities(self, cell: Cell) -> list[tuple[_Net, _Net]]:
         """Outputs of the cell, each with what it is now known to equal."""
         pins = self._pins[cell]
         if cell.type in _GATES or cell.type.startswith("LUT"):
             return [(pins["O"][0], self._gate(cell))]
         if reset := _RESET_VALUES.get(cell.type):
-            data, enable = (self._root(pins[name][0]) for name in ("D", "CE"))
-            if enable == "0" or data in (reset, pins["Q"][0]):
-                return [(pins["Q"][0], reset)]
-            clear = self._root(pins["R" if reset == "0" else "S"][0])
-            return [(pins["Q"][0], self._twins.setdefault((reset, data, enable, clear), pins["Q"][0]))]
-        # A LUT RAM gives back the constants that it is always given.
-        written = [name for name in pins if re.fullmatch("DI[A-H]", name) and f"DO{name[2]}" in pins]
-        lanes = (x for name in written for x in zip(pins[f"DO{name[2]}"], pins[name], strict=False))
-        return [(read, given) for read, given in lanes if self._root(given) in _CONSTANTS]
+            names = ("D", "CE", "R" if reset == "0" else "S")
+            data, enable, clear = (self._root(pins[name][0]) for name in names)
+            (state,) = pins["Q"]
+            if enable == "0" or clear == "1" or self._stays(state, reset, data):
+                return [(state, reset)]
+            return [(state, self._twins.setdefault((reset, data, enable, clear), state))]
+        # A shift register was flip-flops when Yosys found its constants. A RAM passes none.
+        if cell.type.startswith("SRL") and (data := self._root(pins["D"][0])) in _CONSTANTS:
+            return [(pins["Q"][0], data)]
+        return []
+
+    def _stays(self, state: _Net, value: str, data: _Net) -> bool:
+        """Whether a flip-flop that has this value gets it again."""
+        inputs, table = self._functions.get(data, ([data], 0b10))
+        if data != value and state not in inputs:
+            return False
+        return _reduced([value if net == state else net for net in inputs], table) == (
+            [],
+            int(value),
+        )
 
     def _gate(self, cell: Cell) -> _Net:
         pins = self._pins[cell]
@@ -112,7 +127,7 @@ class _Whole:
         inputs = [self._root(pins[name][0]) for name in names]
         if len(set(inputs) - {*_CONSTANTS}) < len(inputs):
             inputs, table = _reduced(inputs, table)
-        self._inputs[cell] = inputs
+        self._inputs[cell], self._functions[pins["O"][0]] = inputs, (inputs, table)
         if not inputs:
             return _CONSTANTS[table]
         if (len(inputs), table) == (1, 0b10):

@@ -37,4 +37,7 @@ def small_library() -> Path:
         modules = (found[0] for found in _MODULE.finditer(text) if found[1] in wanted)
         (folder / SMALL_LIBRARY).write_text("".join(modules))
 
-    return cached_folder("runtime", f"cells-{digest(yosys, wanted, SMALL_LIBRARY)}", fill) / SMALL_LIBRARY
+    return (
+        cached_folder("runtime", f"cells-{digest(yosys, wanted, SMALL_LIBRARY)}", fill)
+        / SMALL_LIBRARY
+    )

@@ -1,6 +1,6 @@
 """Cuts a design into units that are synthesised alone: each task, with the FIFOs that it reads.
 
-A unit's Verilog has no name from the design around it, so equal hardware has one entry in the cache.
+A unit's Verilog has no name from the design around it, so the cache has equal hardware once.
 """
 
 import re

@@ -125,7 +125,11 @@ def summed_up(
 
 
 def _run(
-    verilog: Sequence[Path], top: str, family: str, quick: bool = False, prologue: Sequence[str] = ()
+    verilog: Sequence[Path],
+    top: str,
+    family: str,
+    quick: bool = False,
+    prologue: Sequence[str] = (),
 ) -> Path:
     synth_xilinx = f"synth_xilinx -family {family} -flatten -abc9 -top {top}"
     commands = quick_commands(verilog, synth_xilinx, top) if quick else [synth_xilinx]
