@@ -51,6 +51,14 @@ def test_build_checks_and_writes_the_verilog(example, command):
     assert "module divider" in Path("build/divider/rtl/divider.v").read_text()
 
 
+def test_a_model_may_print_and_import_its_neighbours(example, command):
+    (example.folder / "sizes.py").write_text("BEATS = 3\n")
+    example.edit("model.py", "BEATS_A_WIDTH = 64", "from sizes import BEATS as BEATS_A_WIDTH")
+    example.edit("model.py", "    inputs, answers =", "    print(q)\n    inputs, answers =")
+    result = json.loads(command("bench", example.toml, "--no-synth", "--json"))
+    assert result["streams"]["out"]["values"] == 4 * 3
+
+
 def test_bench_gives_cycles_and_area_and_takes_a_profile(example, command):
     two = json.loads(command("bench", example.toml, "--json", "--samples", 2))
     assert two["streams"]["out"]["interval"] == 1

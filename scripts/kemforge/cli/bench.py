@@ -93,7 +93,7 @@ def bench(
     from kemforge.sim.rtl import RtlSimulator
 
     for_cores = {"protect": protect, "replace": replace, "rank": rank, "thesis": thesis}
-    for_cores |= {"timeline": timeline, "picture": picture}
+    for_cores |= {"timeline": timeline, "picture": bool(picture)}
     if kernel := own_kernel.standing_alone(set_name, profile, **for_cores):
         return own_kernel.bench(kernel, synth, samples, json)
     if thesis:

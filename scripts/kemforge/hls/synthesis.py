@@ -75,7 +75,8 @@ def _build_network(
 ) -> tuple[Network, dict[str, BuiltTask]]:
     """The network with its replacements in place, and each of its tasks by path."""
     leaving = targets(whole.network.tasks, replacements)
-    tasks, fifos, results = [], list(whole.network.fifos), {}
+    tasks, fifos = [], list(whole.network.fifos)
+    results: dict[str, BuiltTask] = {}
     for task in whole.network.tasks:
         if task.path not in leaving:
             tasks.append(task)
@@ -148,7 +149,8 @@ def synthesize(
             texts |= _task_files(modules[key], task, built)
         names = (task.path, instance_namer(f"{task.path}_task"), modules[key], task.type_name)
         hardware = (built.stages, built.delay_ns, built.ports, task.is_gadget)
-        tasks.append(TaskInfo(*names, *task.location, *hardware, directives.logic_delay_ns))
+        budget_ns = directives.logic_delay_ns
+        tasks.append(TaskInfo(*names, task.location.file, task.location.line, *hardware, budget_ns))
     rules.check_all_used()
     ports, fifos = connect(network, tasks, instance_namer)
     wipe = plan_network(ports, fifos, {path: built.wipe for path, built in results.items()})

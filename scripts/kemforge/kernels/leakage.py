@@ -40,7 +40,7 @@ class KernelTarget(Target):
         shown = [name for name in self._shape.inputs if name not in hidden]
         for secret, public in zip(secrets, publics, strict=True):
             masks = rng.bytes(_SEED_BYTES)
-            beats = {}
+            beats: dict[str, Beats] = {}
             for seed, names in ((secret, hidden), (public, shown)):
                 values = self._inputs(seed.tobytes(), masks) if names else {}
                 beats |= {name: as_beats(values[name], self._words[name]) for name in names}

@@ -6,7 +6,8 @@ import runpy
 import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, TypeVar
@@ -34,8 +35,9 @@ class KernelModel:
     ) -> None:
         self._file, self._ports, self._parameters = file, ports, parameters
         # What it prints must not end up in a command's JSON.
-        with self._blamed(), _importing_from(file.parent), redirect_stdout(sys.stderr):
-            self._names = runpy.run_path(str(file))
+        given = {"print": partial(print, file=sys.stderr)}
+        with self._blamed(), _importing_from(file.parent):
+            self._names = runpy.run_path(str(file), given)
         self._cases = self._names.get("cases")
         if not callable(self._cases):
             raise InputError(f"{file}: it must define cases(parameters, rng)")
@@ -57,7 +59,7 @@ class KernelModel:
         """What `function(parameters)` gives, if the file defines it."""
         if function not in self._names:
             return None
-        with self._blamed(), redirect_stdout(sys.stderr):
+        with self._blamed():
             if not isinstance(found := self._names[function](dict(self._parameters)), kind):
                 raise InputError(f"{function}() must return a {kind.__name__}")
         return found

@@ -25,7 +25,7 @@ _RESET_VALUES = {"FDRE": "0", "FDSE": "1"}
 def surviving_cells(tasks: Sequence[TaskInfo], netlists: Sequence[Netlist]) -> set[Cell]:
     """`netlists` are those of the tasks' units, in the same order."""
     whole = _Whole(netlists)
-    ends = defaultdict(dict[str, list[_Net]])
+    ends: dict[tuple[str, str], dict[str, list[_Net]]] = defaultdict(dict)
     roots: list[_Net] = []
     streams = [port.stream for task in tasks for port in task.ports]
     for unit, (task, netlist) in enumerate(zip(tasks, netlists, strict=True)):
