@@ -71,6 +71,7 @@ def reduction(results: Sequence[Result]) -> Iterator[Part]:
     columns = [f">Thesis {name}" for name in ("cycles", "period", "ns", "slices", "DSPs")]
     notes = [
         "Cycles run from the first pair to its sum. Every kernel then takes a pair each cycle.",
+        "Our `montgomery` gives the plain sum, which takes a second round to remove its factor.",
         "The thesis calls `solinas` MSC, `pseudo-mersenne` MSR, `once` RSF and `every-term` RIS. "
         "It counts slices, which have four LUTs each, and does not name its moduli.",
     ]
@@ -167,8 +168,8 @@ def rejection(results: Sequence[Result]) -> Iterator[Part]:
     notes = [
         "The sampler alone, with its Trivium, for all 16 entries at 4 candidates a cycle. Nothing "
         "else in a core depends on the steps.",
-        "In the thesis, 4 steps add 189 LUTs, under 4% of its core, and hardly any time: it draws "
-        "all candidates at once. Ours draws them one after another, so steps cost cycles instead.",
+        "In the thesis, 4 steps add 189 LUTs, under 4% of its core, and hardly any time. Ours "
+        "draws a coefficient's candidates one after another, so steps cost cycles.",
     ]
     yield Table("The matrix of MLWE-1024 (Figure 5.12)", columns, rows, notes)
     measures: dict[str, Measure] = {_LUTS: luts, "Flip-flops": flip_flops, "Cycles": _cycles}

@@ -115,7 +115,7 @@ def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str])
     named = {ours[index]: names[index] for index in front if len(front) <= _MOST_NAMED_POINTS}
     return [
         *(Name(panel, place, name, ORANGE) for name, place in peers.items()),
-        *(Name(panel, place, name, BLUE) for place, name in named.items()),
+        *(Name(panel, place, name, BLUE) for place, name in named.items() if name),
     ]
 
 

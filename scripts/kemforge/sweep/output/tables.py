@@ -32,8 +32,10 @@ def cause_of(result: Result) -> str:
 
 
 def significant(value: float, estimate: bool = False) -> str:
-    """Three significant digits, or all of those before the point."""
-    return figure(value, max(0, 2 - floor(log10(value))) if value > 0 else 0, estimate)
+    """Three significant digits, or all of those before the point. A count has none after it."""
+    is_whole = isinstance(value, int) or not value
+    decimals = 0 if is_whole else max(0, 2 - floor(log10(float(f"{value:.3g}"))))
+    return figure(value, decimals, estimate)
 
 
 def describe(figures: Figures) -> str:
