@@ -11,12 +11,13 @@ from kemforge.cli.options import (
     BackendChoice,
     Json,
     Profile,
+    Protect,
     Research,
     SetName,
     examples,
 )
 from kemforge.cli.output import err, json_text, print_json, print_table, say, warn
-from kemforge.core.profiles import DEFAULT_PROFILE
+from kemforge.core.profiles import DEFAULT_PROFILE, directives_for
 from kemforge.core.sets import CoreSet, permitted_set
 from kemforge.synth.parts import DEFAULT_PART
 from kemforge.tables import Table
@@ -137,6 +138,7 @@ def implement(
     set_name: SetName,
     profile: Profile = DEFAULT_PROFILE,
     research: Research = False,
+    protect: Protect = "",
     backend: BackendChoice = Backend.OPEN,
     part: AmdPart = DEFAULT_PART,
     period: Period = None,
@@ -148,7 +150,7 @@ def implement(
     from kemforge.vendor import vivado
 
     core, period = _core(
-        permitted_set(set_name, research), profile, backend, part, period, scripts_only
+        permitted_set(set_name, research, protect), profile, backend, part, period, scripts_only
     )
     job = vivado.implement_job(core, part, period)
     folder = _start(job, out, f"{core.set.name}-implement", scripts_only)
@@ -163,6 +165,7 @@ def ip(
     set_name: SetName,
     profile: Profile = DEFAULT_PROFILE,
     research: Research = False,
+    protect: Protect = "",
     backend: BackendChoice = Backend.OPEN,
     part: AmdPart = DEFAULT_PART,
     period: Period = None,
@@ -174,7 +177,7 @@ def ip(
     from kemforge.vendor import vivado
 
     core, period = _core(
-        permitted_set(set_name, research), profile, backend, part, period, scripts_only
+        permitted_set(set_name, research, protect), profile, backend, part, period, scripts_only
     )
     job = vivado.package_job(core, part, period)
     _finish(_start(job, out, f"{core.set.name}-ip", scripts_only), None, json)
@@ -238,16 +241,19 @@ def _core(
 ) -> "tuple[Core, float]":
     """The core for Vivado, and its period. Whatever can be refused is refused before the build."""
     from kemforge.core.build import build_core
+    from kemforge.vendor.constraints import part_number
     from kemforge.vendor.vitis import VitisFlow
 
-    flow = VitisFlow(core_set, profile, part)
+    flow = VitisFlow(core_set, profile, part) if backend is Backend.VITIS else None
+    part_number(part)
+    period = period or directives_for(core_set, profile).period_ns
     if not offline:
         VIVADO.command()
-    if backend is Backend.OPEN:
-        return build_core(core_set, profile), period or flow.directives.period_ns
+    if not flow:
+        return build_core(core_set, profile), period
     build = flow.build()
     warn(*build.warnings)
-    return build.core, period or flow.directives.period_ns
+    return build.core, period
 
 
 def _start(job: Job, out: Path, name: str, scripts_only: bool) -> Path:
