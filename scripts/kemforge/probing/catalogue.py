@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from kemforge.core.protocol import DRAW_COINS, KEY_AS_SHARES, Op
+from kemforge.hls import read_directives
 from kemforge.probing.stimulus import DEFAULT_BEATS, Beat, Known, Probed, Secret, Share, Uniform
 from kemforge.probing.subject import Subject
 
@@ -162,7 +163,7 @@ def probed_gadgets() -> list[Subject]:
         *(_modular(top, q) for top in ("a2b", "b2a") for q in (5, 13, 17, 32)),
         _modular("shift", 64),
         _compressor(13, (1, 2, 4)),
-        _compressor(17, (1, 3, 5)),
+        replace(_compressor(17, (1, 3, 5)), directives=read_directives(_TOPS / "fabric.tcl")),
         _compressor(16, (1, 2, 4)),
         _compressor(5, (1, 3), copies=4),
         _decoder(13, 4),
