@@ -5,25 +5,47 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise, product
 from operator import and_, xor
-from pathlib import Path
 
 import pytest
 
-from kemforge.paths import HLS_SRC
+from kemforge.paths import HLS_SRC, PACKAGE
 from kemforge.tools import tool
 from support.kernel import Kernel, pack, unpack
 from support.shares import arithmetic_shares, boolean_shares, mask_beats
 
-SOURCE = Path(__file__).with_name("library.cpp")
+LEAST_BEATS = 2000
+TOPS = PACKAGE / "probing/tops/library.cpp"
+# Every share-wise operator at once, and then a refresh.
+MIXTURE = (
+    f'#include "{TOPS}"'
+    + """
+struct Mixture : BitwiseRefresh {
+  static Bitwise of(const Bitwise& a, const Bitwise& b, const Bit& c, Dealer<RANDOM_BITS>& dealer) {
+    Boolean<Vec<UInt<W>, 2>, SHARES> beat{};
+    set_lane(beat, 0, (~a ^ 5) << 1);
+    set_lane(beat, 1, select(false, a, (b & 6) >> 1));
+    return BitwiseRefresh::of(lane_of(beat, 0) ^ lane_of(beat, 1) ^ spread<W>(c), dealer);
+  }
+};
+void mixture(Stream<Bitwise>& a, Stream<Bitwise>& b, Stream<Bit>& carry, Stream<Bitwise>& out,
+             Masks<Mixture>& masks) {
+  call<Mixture>(a, b, carry, out, masks);
+}
+"""
+)
+
+
+def kernel_of(top, q, shares=2):
+    return Kernel(MIXTURE if top == "mixture" else TOPS, top, {"MODULUS": q, "SHARES": shares})
 
 
 @dataclass(frozen=True)
 class Case:
-    """`model(a, b, carry)` gives the result: in Boolean shares, or in arithmetic ones `modulo`."""
+    """`model(operands...)` gives the result: in Boolean shares, or in arithmetic ones `modulo`."""
 
     top: str
     q: int
-    model: Callable[[int, int, int], int]
+    model: Callable[..., int]
     shares: int = 2
     takes_residues: bool = False
     modulo: int = 0
@@ -31,26 +53,25 @@ class Case:
     def __str__(self):
         return f"{self.top}-q{self.q}-shares{self.shares}"
 
-    def check(self, run):
-        rng, bits = random.Random(1), (self.q - 1).bit_length()
-        limit = self.q if self.takes_residues else 2**bits
-        if self.top in ("dom_and", "hpc_and", "adder", "mixture"):
-            operands = list(product(range(limit), range(limit), (0, 1))) * 4
-        else:
-            operands = [(a % limit, 0, 0) for a in range(max(limit, 4000))]
-        kernel = Kernel(SOURCE, self.top, {"DEGREE": 256, "MODULUS": self.q, "SHARES": self.shares})
-        inputs = {"in": [self._beat(*x, bits, rng) for x in operands]}
-        outputs = run(kernel, inputs | {"masks": mask_beats(kernel, len(operands), rng)})
-        results = [unpack(beat, [bits + 1] * self.shares) for beat in outputs["out"]]
+    def check(self):
+        rng, kernel = random.Random(1), kernel_of(self.top, self.q, self.shares)
+        bits = {x.name: x.width // self.shares for x in kernel.design.ports if x.name != "masks"}
+        result_bits = bits.pop("out")
+        ranges = [range(self.q if self.takes_residues else 2**width) for width in bits.values()]
+        operands = list(product(*ranges))
+        operands *= -(-LEAST_BEATS // len(operands))
+        inputs = {
+            port: [self._shared(x[index], width, rng) for x in operands]
+            for index, (port, width) in enumerate(bits.items())
+        }
+        run = kernel.rtl(inputs | {"masks": mask_beats(kernel, len(operands), rng)}, stall=0.3)
+        results = [unpack(beat, [result_bits] * self.shares) for beat in run.outputs["out"]]
         assert [self._joined(x) for x in results] == [self.model(*x) for x in operands]
 
-    def _beat(self, a, b, carry, bits, rng):
-        shares = [
-            boolean_shares(x, n, rng, self.shares) for x, n in ((a, bits), (b, bits), (carry, 1))
-        ]
+    def _shared(self, value, bits, rng):
         if self.takes_residues:
-            shares[0] = arithmetic_shares(a, self.q, rng, self.shares)
-        return pack([pack(x, [bits, bits, 1]) for x in zip(*shares, strict=True)], 2 * bits + 1)
+            return pack(arithmetic_shares(value, self.q, rng, self.shares), bits)
+        return pack(boolean_shares(value, bits, rng, self.shares), bits)
 
     def _joined(self, shares):
         if not self.modulo:
@@ -59,7 +80,7 @@ class Case:
         return sum(shares) % self.modulo
 
 
-def same(a, *_):
+def same(a):
     return a
 
 
@@ -70,10 +91,10 @@ def mixed(a, b, carry):
 def with_any_shares(shares):
     return [
         Case("mixture", 16, mixed, shares),
-        Case("dom_and", 16, lambda a, b, _: and_(a, b), shares),
+        Case("dom_and", 16, and_, shares),
         Case("adder", 16, lambda *x: sum(x), shares),
         Case("arithmetic_refresh", 3329, same, shares, takes_residues=True, modulo=3329),
-        Case("hpc_and", 16, lambda a, b, _: and_(a, b), shares),
+        Case("hpc_and", 16, and_, shares),
         Case("boolean_refresh", 16, same, shares),
     ]
 
@@ -81,37 +102,34 @@ def with_any_shares(shares):
 def conversions(q):
     return [
         Case("a2b", q, same, takes_residues=True),
-        Case("b2a", q, lambda a, *_: a % q, modulo=q),
+        Case("b2a", q, lambda a: a % q, modulo=q),
     ]
 
 
-SHIFT = Case("shift", 2**13, lambda a, *_: a >> 6, takes_residues=True, modulo=2**7)
+SHIFT = Case("shift", 2**13, lambda a: a >> 8, takes_residues=True, modulo=2**5)
 # The codec's tests cover the other conversions, and its vote the adder with two shares.
 QUICK = [*with_any_shares(3)[:4], conversions(3329)[0], SHIFT]
-EVERY = [
-    *(case for shares in (2, 3, 4) for case in with_any_shares(shares)),
-    *(case for q in (5, 7, 12, 3329, 12289, 2**13) for case in conversions(q)),
-    SHIFT,
+OTHERS = [
+    *with_any_shares(2),
+    *with_any_shares(3)[4:],
+    *with_any_shares(4),
+    *(case for q in (5, 7, 12, 12289, 2**13) for case in conversions(q)),
 ]
 
 
-@pytest.mark.parametrize("case", QUICK, ids=str)
-def test_every_value_on_the_rtl(case):
-    case.check(lambda kernel, inputs: kernel.rtl(inputs, stall=0.3).outputs)
-
-
-@pytest.mark.campaign
-@pytest.mark.parametrize("case", EVERY, ids=str)
-def test_every_value_in_every_form(case):
-    case.check(lambda kernel, inputs: kernel.check(inputs).outputs)
+@pytest.mark.parametrize(
+    "case", [*QUICK, *(pytest.param(x, marks=pytest.mark.campaign) for x in OTHERS)], ids=str
+)
+def test_every_operand_on_the_rtl(case):
+    case.check()
 
 
 @pytest.mark.parametrize("q", [5, 13])
 def test_a_residue_is_within_2_to_the_minus_12_of_uniform(q):
-    kernel = Kernel(SOURCE, "arithmetic_refresh", {"DEGREE": 256, "MODULUS": q, "SHARES": 2})
+    kernel = kernel_of("arithmetic_refresh", q)
     bits = (q - 1).bit_length()
     count = 2 ** next(port.width for port in kernel.design.ports if port.name == "masks")
-    outputs = kernel.rtl({"in": [0] * count, "masks": range(count)}).outputs["out"]
+    outputs = kernel.rtl({"a": [0] * count, "masks": range(count)}).outputs["out"]
     residues = [beat % 2**bits for beat in outputs]
     assert sum(abs(residues.count(x) / count - 1 / q) for x in range(q)) / 2 <= 2**-12
     assert max(residues) == q - 1

@@ -1,18 +1,18 @@
 import random
 from functools import cached_property
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import packing
+from kemforge.paths import PACKAGE
 from support.codec import CodecModel, N
 from support.kernel import Kernel, pack
 from support.shares import arithmetic_shares, mask_beats
 from support.words import beats, coefficients, words
 
-SOURCE = Path(__file__).with_name("codec.cpp")
+SOURCE = PACKAGE / "probing/tops/polynomials.cpp"
 SECRET, FACTOR, ADDEND = 0x80, 0x40, 0
 
 
