@@ -246,9 +246,9 @@ def _core(
 
     flow = VitisFlow(core_set, profile, part) if backend is Backend.VITIS else None
     part_number(part)
-    period = period or directives_for(core_set, profile).period_ns
     if not offline:
         VIVADO.command()
+    period = period or directives_for(core_set, profile).period_ns
     if not flow:
         return build_core(core_set, profile), period
     build = flow.build()
