@@ -33,6 +33,8 @@ ROWS = [row.protections for row in table_rows] + [
         "blind,shift,shuffle,redundant",
     )
 ]
+# Those that are also attacked with their masks off. The greatest r stands for the others.
+CONTROLLED = [row for row in ROWS if row.draws_masks and row.cofactor >= 1 << 8]
 CODES = "codes"
 _TABLE_2 = [(7, 3), (17, 3), (17, 5)] + [
     (q, cofactor) for q in (3329, 4621, 12289) for cofactor in (257, 1699, 7681)
@@ -112,7 +114,6 @@ def measurements() -> list[Job]:
             job(
                 Part.CONTROLS, row, partial(_of_kernel, assess_kernel, replace(row, masks_off=True))
             )
-            for row in ROWS
-            if row.draws_masks
+            for row in CONTROLLED
         ),
     ]

@@ -16,7 +16,7 @@ from kemforge.leakage.ttest import THRESHOLD
 from kemforge.protect.kernel import MASK_GENERATORS, table_rows
 from kemforge.protect.protections import Protections
 from kemforge.protect.report.captions import CAPTIONS, codes_table
-from kemforge.protect.report.measurements import CODES, ROWS, Part
+from kemforge.protect.report.measurements import CODES, CONTROLLED, ROWS, Part
 from kemforge.tables import Table, brams, figure
 
 _MOST_CRT_CYCLES = 1.2  # Times the unprotected kernel's.
@@ -24,7 +24,8 @@ _HEAD = """\
 # What the protections cost and buy
 
 `make protections` writes this page. Every figure comes from a simulation of the RTL or from Yosys
-for 7-series; nothing has run on a board. Read the [threat model](../docs/threat-model.md) with it."""
+for 7-series; nothing has run on a board. Read the [threat model](../docs/threat-model.md) with
+it."""
 
 
 def _verdict(met: bool) -> str:
@@ -100,7 +101,7 @@ class Page:
             rows.append(
                 [
                     *(f"`{row}`", _t_value(found.t_whole) if found else "?", *_attacked(found)),
-                    *(_attacked(control) if row.draws_masks else ["", ""]),
+                    *(_attacked(control) if row in CONTROLLED else ["", ""]),
                 ]
             )
         return Table(
