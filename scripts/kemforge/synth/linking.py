@@ -5,6 +5,7 @@ Those are the cells that a neighbour's constant decides, that repeat another, or
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 
 from kemforge.hls import TaskInfo
 from kemforge.synth.area import BUFFERS
@@ -22,7 +23,17 @@ _GATES = {
 _RESET_VALUES = {"FDRE": "0", "FDSE": "1"}
 
 
-def surviving_cells(tasks: Sequence[TaskInfo], netlists: Sequence[Netlist]) -> set[Cell]:
+@dataclass(frozen=True)
+class Linked:
+    """`narrowed` are the LUTs among `kept` that have lost inputs. `constants` has, for each stream,
+    the value of the data bits that never change."""
+
+    kept: set[Cell]
+    narrowed: set[Cell]
+    constants: dict[str, dict[int, int]]
+
+
+def link(tasks: Sequence[TaskInfo], netlists: Sequence[Netlist]) -> Linked:
     """`netlists` are those of the tasks' units, in the same order."""
     whole = _Whole(netlists)
     ends: dict[tuple[str, str], dict[str, list[_Net]]] = defaultdict(dict)
@@ -39,7 +50,10 @@ def surviving_cells(tasks: Sequence[TaskInfo], netlists: Sequence[Netlist]) -> s
     for end in ends.values():
         whole.same |= zip(end.get("reader", ()), end.get("driver", ()), strict=False)
     whole.simplify()
-    return whole.feeding(roots)
+    kept = whole.feeding(roots)
+    data = {stream: ends[stream, "data"].get("driver", []) for stream in streams}
+    constants = {stream: whole.constants(nets) for stream, nets in data.items()}
+    return Linked(kept, set(filter(whole.is_narrowed, kept)), constants)
 
 
 def _nets(unit: int, bits: Iterable[int | str]) -> list[_Net]:
@@ -88,6 +102,13 @@ class _Whole:
                 found.add(cell)
                 pending += self._inputs[cell]
         return found
+
+    def constants(self, nets: Sequence[_Net]) -> dict[int, int]:
+        roots = enumerate(map(self._root, nets))
+        return {place: int(root == "1") for place, root in roots if root in _CONSTANTS}
+
+    def is_narrowed(self, cell: Cell) -> bool:
+        return cell.type.startswith("LUT") and len(self._inputs[cell]) < len(cell.inputs)
 
     def _root(self, net: _Net) -> _Net:
         while net in self.same:

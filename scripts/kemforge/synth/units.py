@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kemforge.hls import FifoInfo, TaskInfo
 from kemforge.hls.backend.top_module import fifo_lines
-from kemforge.hls.backend.verilog import instance, module_text, stream_pins
+from kemforge.hls.backend.verilog import instance, literal, module_text, stream_pins
 from kemforge.hls.synthesis import instantiated, library_modules
 from kemforge.synth.attribution import Blocks
 
@@ -30,7 +30,13 @@ class Unit:
     prologue: Sequence[str] = ()
 
 
-def unit_of(task: TaskInfo, fifos: Sequence[FifoInfo], verilog: Sequence[Path]) -> Unit:
+def unit_of(
+    task: TaskInfo,
+    fifos: Sequence[FifoInfo],
+    verilog: Sequence[Path],
+    constants: Mapping[str, Mapping[int, int]],
+) -> Unit:
+    """`constants` are the data bits to tie, by stream."""
     modules = {
         file.stem.replace(task.module, _TASK): _anonymous(file.read_text(), task.module)
         for file in verilog
@@ -47,7 +53,9 @@ def unit_of(task: TaskInfo, fifos: Sequence[FifoInfo], verilog: Sequence[Path]) 
             fifo = replace(by_path[port.stream], instance=f"{port.name}_fifo")
             labels[fifo.instance], net = fifo.path, f"{fifo.instance}_out"
             body += fifo_lines(fifo, False, ())
-            body += [f"  assign {fifo.instance}_in_{x} = {port.name}_{x};" for x in _SIGNALS[:2]]
+            data = _tied(f"{port.name}_data", port.width, constants.get(port.stream, {}))
+            body.append(f"  assign {fifo.instance}_in_data = {data};")
+            body.append(f"  assign {fifo.instance}_in_valid = {port.name}_valid;")
             body.append(f"  assign {port.name}_ready = {fifo.instance}_in_ready;")
         connections |= {f"{port.name}_{signal}": f"{net}_{signal}" for signal in _SIGNALS}
     modules[_TOP] = module_text(_TOP, pins, [*body, instance(_TASK, _INSTANCE, {}, connections)])
@@ -66,6 +74,12 @@ def wrapper_unit(top: str, engine: str, verilog: Sequence[Path]) -> Unit:
         pending += [x for x in instantiated(texts[name]) if x not in {*modules, *pending}]
     prologue = [f"hierarchy -top {top}", "proc", f"expose -evert {top}/t:{engine}"]
     return Unit(top, modules, Blocks("", (), {}), prologue)
+
+
+def _tied(net: str, width: int, bits: Mapping[int, int]) -> str:
+    known = literal(sum(1 << place for place in bits), width)
+    ones = literal(sum(bit << place for place, bit in bits.items()), width)
+    return f"{net} & ~{known} | {ones}" if bits else net
 
 
 def _anonymous(text: str, module: str) -> str:
