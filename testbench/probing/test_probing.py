@@ -23,6 +23,7 @@ QUICK = {
     "shift q = 64",
     "compressor q = 13, widths 1,2,4",
     "keccak 25 bits",
+    "witness 64 bits",
     "splitter 64 bits",
     "selection 2 of 136 words, key sent out",
 }
@@ -101,10 +102,11 @@ def test_it_catches_a_reused_mask():
 
 
 def test_a_declassification_leaks_unless_its_reason_is_allowed():
-    gadget = GADGETS["selection 2 of 136 words, key sent out"]
-    allowed = ["IT_CAME_IN_PUBLIC"]
-    found = check_probing(gadget.gates(), gadget.stimulus, Model(), allowed, traffics=[Traffic()])
-    assert {finding.probe for finding in found.findings if finding.distance} == {"results"}
+    gadget = GADGETS["witness 64 bits"]
+    inputs = {**gadget.probed.inputs, "in": [Secret()] * 6}
+    for reason, leaks in ("IT_CAME_IN_PUBLIC", []), ("IT_IS_PUBLISHED", [("shown", 0.5)]):
+        found = replace(gadget, probed=Probed(inputs, declassified=[reason])).probe().findings
+        assert [(finding.probe, finding.distance) for finding in found] == leaks
 
 
 def test_a_biased_mask_passes_only_where_it_is_declared():

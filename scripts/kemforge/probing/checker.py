@@ -52,7 +52,7 @@ class Outcome:
     observations: int = 0
     enumerated: int = 0
     distance: float = 0.0
-    # The first for each register.
+    # The first for each register, after which it is probed no further.
     findings: list[Finding] = field(default_factory=list)
 
     @property
@@ -117,7 +117,7 @@ class _Judge:
         self._graph, self._model, self._outcome, self._names = graph, model, outcome, names
         self._seen: set[frozenset[Node]] = set()
         self._parts: dict[frozenset[Node], list[tuple[float | None, list[str]]]] = {}
-        self._failed = {finding.probe for finding in outcome.findings if finding.distance}
+        self._failed = {finding.probe for finding in outcome.findings}
 
     def examine(self, probe: str, when: str, cone: frozenset[Net], held: Sequence[Held]) -> None:
         observed = frozenset(node for each in held for net in cone for node in each.get(net, ()))
@@ -128,11 +128,14 @@ class _Judge:
         counted = [each for part in parts for each in self._count(part)]
         outcome.observations += 1
         outcome.enumerated += bool(counted)
-        for found, secrets in counted:
+        for found, secrets in sorted(counted, key=lambda each: not each[0]):
             outcome.distance = max(outcome.distance, found or 0)
             if found is None or found > self._model.bias:
-                sees = (self._names[net] for net in sorted(cone) if any(net in x for x in held))
-                self._note(Finding(probe, when, found, secrets, [*dict.fromkeys(sees)]))
+                nets = (net for net in sorted(cone) if any(net in each for each in held))
+                sees = dict.fromkeys(self._names[net] for net in nets)
+                outcome.findings.append(Finding(probe, when, found, secrets, [*sees]))
+                self._failed.add(probe)
+                break
 
     def _count(self, part: frozenset[Node]) -> list[tuple[float | None, list[str]]]:
         if part not in self._parts:
@@ -141,11 +144,3 @@ class _Judge:
                 for circuit, sharings in reduce(self._graph, part)
             ]
         return self._parts[part]
-
-    def _note(self, finding: Finding) -> None:
-        findings = self._outcome.findings
-        if finding.distance:
-            self._failed.add(finding.probe)
-            findings[:] = [x for x in findings if x.probe != finding.probe]
-        if all(x.probe != finding.probe for x in findings):
-            findings.append(finding)

@@ -110,6 +110,8 @@ class _GadgetExperiment(Experiment):
         if self._flaw == Flaw.MASKS_OFF:
             others = [np.zeros_like(share) for share in others]
         if self._flaw == Flaw.PLANTED_BIT and slot is self._planted and not low:
+            # Shares of 0 modulo an odd number have opposite low bits, whose leaks would cancel.
+            value[CLASSES == 0] = bound // 2 if bound % 2 else 0
             exposed = others[0] >> 1 << 1 | value & 1
             others[0] = np.where(exposed == bound, np.uint64(1), exposed)
         for share in others:
