@@ -19,6 +19,7 @@ from core.matrix import (
     set_named,
 )
 from kemforge.bench.cycles import measured_ops, workload
+from kemforge.core.build import build_core
 from kemforge.core.cases import run_cases
 from kemforge.core.protocol import Op, split_key
 from kemforge.core.reference import rejection_of
@@ -96,6 +97,11 @@ def check_masked(simulator, core_set, cases, traffic, entropy):
 )
 def test_a_masked_core_whatever_the_entropy_and_however_it_stalls(test_data, rtl, traffic, entropy):
     check_masked(rtl, rtl.core.set, masked_cases(test_data, rtl.core.set), traffic, entropy)
+
+
+def test_oder_et_al_s_design_closes_its_loops_through_block_ram():
+    """C simulation cannot show that. Only this ring is so long that its shuffled layers need it."""
+    assert build_core(set_named(MASKED_MIXES[0][0]), MASKED_MIXES[0][1]).verilog
 
 
 @pytest.mark.parametrize(

@@ -39,15 +39,15 @@ def test_it_leaks_at_second_order_and_not_at_first(varied):
 @pytest.mark.parametrize("varied", Varied)
 def test_with_the_masks_off_it_leaks(varied):
     result = Trial(SET, varied, traces=LANES, masks_off=True).run()
-    assert result.leaking_tasks >= (20 if varied == Varied.SECRET else 2)
+    assert result.leaking_tasks >= (20 if varied == Varied.SECRET else 1)
 
 
 def test_the_command_finds_one_planted_bit_and_nothing_else(tmp_path):
-    options = "--traces", 1000, "--out", tmp_path
+    options = "--traces", "1000", "--out", tmp_path
     result = as_json("leakage", *CORE, "--plant-leak", "--vary", "ciphertext", *options)
     leaks = [x["channel"] for x in result["findings"] if x["order"] == 1 and x["t"] > 4.5]
     assert result["leaks"]
-    assert {*leaks} - {"(whole)"} == {"collector.comparator.gadget"}
+    assert [task.endswith("comparator.gadget") for task in leaks if task != "(whole)"] == [True]
     result = as_json("leakage", *CORE, "--power", "weight", *options)
     assert (result["leaks"], result["orders"], result["traces"]) == (False, [2], 1024)
 

@@ -150,10 +150,14 @@ class RunLayers {
   static constexpr int LEAF = LEAF_DEGREE<Ring>;
   static constexpr int STEPS = Operands::BEATS;  // in a layer
   static constexpr int ROOTS = 1 << Ring::LAYERS;
-  static constexpr int DISTANCE = std::max(RingTraits<Ring>::lead(STEPS), BUTTERFLY_STAGES<Ring>);
+  template <int SPACING>
+  using PagesFor =
+      BankedRam<Coeff<Ring>, Ring::N, 2, Operands::LANE_MASK | Results::LANE_MASK, SPACING>;
+  // Block RAM takes a cycle to read, and has a register behind it.
+  static constexpr int STAGES = BUTTERFLY_STAGES<Ring> + (PagesFor<1>::BLOCK_RAM ? 2 : 0);
+  static constexpr int DISTANCE = std::max(RingTraits<Ring>::lead(STEPS), +STAGES);
   static constexpr int PAUSE = DISTANCE - RingTraits<Ring>::lead(STEPS);
-  using Pages =
-      BankedRam<Coeff<Ring>, Ring::N, 2, Operands::LANE_MASK | Results::LANE_MASK, DISTANCE>;
+  using Pages = PagesFor<DISTANCE>;
 
  public:
   void step(Stream<Row>& in, Stream<bool>& room, Stream<Row>& out) {
