@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
+from kemforge.errors import InputError
 from kemforge.paths import ROOT
+from kemforge.probing import Probed, Secret, Share
+from kemforge.probing.subject import Subject
 from support.command import as_json, kemforge
 
 EXAMPLE = ROOT / "examples" / "gadget"
@@ -41,20 +44,29 @@ def test_a_gadget_of_the_library_goes_by_name():
 
 @pytest.mark.parametrize(
     ("probed", "message"),
-    [
-        ('Probed({"input": [0]})', "there is no input 'input'; there are in"),
-        ('Probed({"in": [{"x": 0}]})', "has no field 'x'"),
-        ('Probed({"in": [Secret(257)]})', "8 bits, which suit no modulus of 257"),
-        ('Probed({"in": [256]})', "8 bits, which cannot hold 256"),
-        ('Probed({"in": [1]})', "nothing to check"),
-        ('Probed({"in": [Secret()] * 2000})', "at most 1024 beats"),
-        ("Probed(bias=0.5)", "bias must be from 0"),
-        ("{}", "must return a Probed"),
-    ],
+    [("Probed(bias=0.5)", "model.py: bias must be from 0"), ("{}", "must return a Probed")],
 )
-def test_bad_inputs_are_named(own, probed, message):
+def test_a_bad_model_is_named(own, probed, message):
     edit(own / "model.py", 'Probed({"in": [Secret()] * 4})', probed)
     assert message in kemforge("probe", str(own), exit_code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"input": [0]}, "there is no input 'input'; there are in"),
+        ({"in": [{"x": 0}]}, "has no field 'x'"),
+        ({"in": [Secret(257)]}, "8 bits, which suit no modulus of 257"),
+        ({"in": [256]}, "8 bits, which cannot hold 256"),
+        ({"in": [1]}, "nothing to check"),
+        ({"in": [Secret()] * 2000}, "at most 1024 beats"),
+        ({"masks": [Share("lone")]}, "lone has only one Share"),
+    ],
+)
+def test_bad_inputs_are_named(inputs, message):
+    gadget = Subject("", "", EXAMPLE / "majority.cpp", "majority", probed=Probed(inputs))
+    with pytest.raises(InputError, match=message):
+        gadget.probe()
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,7 @@ QUICK = {
     "adder 3 bits, 3 shares",
     "a2b q = 13",
     "b2a q = 13",
-    "shift q = 64",
     "compressor q = 13, widths 1,2,4",
-    "keccak 25 bits",
     "witness 64 bits",
     "splitter 64 bits",
     "selection 2 of 136 words, key sent out",
@@ -58,6 +56,13 @@ def test_each_gadget_is_secure(title):
     outcome = GADGETS[title].probe()
     assert outcome.findings == []
     assert outcome.observations > outcome.probes
+
+
+def test_the_first_rounds_of_keccak_are_secure():
+    gadget = GADGETS["keccak 25 bits"]
+    outcome = replace(gadget, probed=replace(gadget.probed, cycles=12)).probe()
+    assert outcome.findings == []
+    assert outcome.observations > 10 * outcome.probes
 
 
 def without_register(gates, name):

@@ -70,7 +70,7 @@ def test_every_gadget_of_a_core_is_probed(core):
     assert classes(masked_core(*core).tasks) <= probed | WITHOUT_SECRETS
 
 
-@pytest.mark.parametrize("core", chosen([MASKED]))
+@pytest.mark.parametrize("core", chosen([], [MASKED]))
 def test_one_wire_from_the_other_domain_is_found_in_a_whole_core(core, tmp_path):
     core = masked_core(*core)
     (engine,) = (file for file in core.verilog if file.stem == ENGINE)
