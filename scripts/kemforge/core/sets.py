@@ -156,7 +156,9 @@ class CoreSet:
 
     def with_kernel(self, kernel: "KernelDescription") -> "CoreSet":
         if not kernel.replaces:
-            raise InputError(f"{kernel.path} names no task: add the key replaces, or give TASK=FILE")
+            raise InputError(
+                f"{kernel.path} names no task: add the key replaces, or give TASK=FILE"
+            )
         return replace(self, kernels=(*self.kernels, kernel))
 
     def replacements_record(self) -> dict[str, object]:
