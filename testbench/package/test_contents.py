@@ -15,7 +15,7 @@ import yaml
 from lxml import etree
 
 from core.matrix import on_core
-from kemforge.core.sets import SETS
+from kemforge.core.sets import SETS, permitted_set
 from kemforge.package.assemble import assemble
 from kemforge.package.figures import measure
 from kemforge.package.ip import build_ip
@@ -95,6 +95,21 @@ def test_the_component_has_the_ports_that_yosys_finds(made, tmp_path):
     assert described == {name: (p["direction"], len(p["bits"])) for name, p in ports.items()}
     mapped = find(component, "//s:physicalPort/s:name/text()")
     assert sorted(mapped) == sorted(ports.keys() - {"zeroize"})
+
+
+def test_a_masked_package_keeps_its_shares_apart_inside_a_design_too(tmp_path):
+    """The files go by the set, so a plain core's Verilog will do."""
+    ip = build_ip(*CORE, "xc7a35t", Wrapper())
+    masked = replace(ip.core, set=permitted_set(CORE[0], False, "masked"))
+    made = assemble(replace(ip, core=masked), measure(ip, with_synthesis=False), tmp_path)
+    assert {"constraints/masked.xdc", "constraints/vivado_masked.tcl"} <= made.keys()
+    uses = "//s:file[s:name = 'constraints/masked.xdc']/s:userFileType/text()"
+    assert find(component_of(tmp_path), uses) == [
+        "xdc",
+        "USED_IN_implementation",
+        "USED_IN_synthesis",
+    ]
+    assert "keep_shares_apart" in made["README.md"].read_text()
 
 
 def test_the_component_lists_the_files_and_the_registers(made):
