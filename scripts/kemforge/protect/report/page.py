@@ -114,7 +114,8 @@ class Page:
             [
                 METHOD,
                 "Counts grow by √2, and another seed may move one by a step.",
-                "Every whole kernel fails, as its key arrives unmasked and its message leaves so.",
+                "Every kernel takes its key and gives its message unmasked, so a whole one that "
+                "passes here is expected to fail with more traces.",
                 "`crt` alone draws no masks and hides nothing.",
             ],
         )
