@@ -1,21 +1,24 @@
 """What the report measures, the most important first."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 
 from kemforge.bench.benchmark import run_benchmark
 from kemforge.bench.cycles import Cycles, default_samples
 from kemforge.bench.survey import ML_KEM_SAMPLES, Job
+from kemforge.cache import cached_folder, digest
 from kemforge.core.build import Core, build_core
 from kemforge.core.protocol import Op
 from kemforge.leakage.decapsulations import Varied
 from kemforge.masking.randomness import generators_of, random_bits
 from kemforge.masking.targets import MOST_CYCLES
 from kemforge.masking.trials import Trial
+from kemforge.probing import flows, structure
 from kemforge.probing import report as gadget_report
-from kemforge.probing.structure import check_core
 from kemforge.protect.report.measurements import Measurement
 from kemforge.sim.instrumented.meter import PowerModel
 from kemforge.synth.area import Area
@@ -60,6 +63,13 @@ class Size:
     delay_ns: float
 
 
+@dataclass(frozen=True)
+class Separation:
+    gadgets: int
+    declassifying_flip_flops: int
+    faults: list[str]
+
+
 HEADLINES = [Row(name) for name in MOST_CYCLES]
 MIXES = [
     Row("oder-1024", "compact", "blind,shuffle,masked"),
@@ -96,6 +106,20 @@ def _size(row: Row, masked: bool) -> Size:
     return Size(synthesis.area, sum(block.area.luts for block in blocks), synthesis.delay_ns)
 
 
+def _structure(row: Row) -> Separation:
+    core = row.core()
+
+    def fill(folder: Path) -> None:
+        found = structure.check_core(core, TIMED_FAMILY)
+        opened = sum(each.flip_flops for each in found.declassifications)
+        fields = len(found.gadgets), opened, [fault.place for fault in found.faults]
+        (folder / "structure.json").write_text(json.dumps(fields))
+
+    key = digest(files=[*core.verilog, Path(structure.__file__), Path(flows.__file__)])
+    folder = cached_folder("probing", key, fill)
+    return Separation(*json.loads((folder / "structure.json").read_text()))
+
+
 def measurements() -> list[Job]:
     def of_rows(part: Part, measure: Callable[[Row], object]) -> list[Job]:
         return [Measurement(part, str(row), "", partial(measure, row)) for row in ROWS]
@@ -110,7 +134,7 @@ def measurements() -> list[Job]:
         *of_trials(Part.CONTROLS, CONTROLS),
         Measurement(Part.GADGETS, "all", "", partial(gadget_report.tables, measure=True)),
         *of_rows(Part.AREA, partial(_size, masked=True)),
-        *of_rows(Part.STRUCTURE, lambda row: check_core(row.core(), TIMED_FAMILY)),
+        *of_rows(Part.STRUCTURE, _structure),
         *of_rows(Part.PLAIN_CYCLES, partial(_cycles, masked=False)),
         *of_rows(Part.PLAIN_AREA, partial(_size, masked=False)),
         *of_trials(Part.LONG_T_TESTS, LONG_TRIALS),

@@ -166,9 +166,8 @@ class Page:
         for row in ROWS:
             cells = ["?"] * 3
             if found := self._result(Part.STRUCTURE, row):
-                opened = sum(each.flip_flops for each in found.declassifications)
-                verdict = f"**{found.faults[0].place}**" if found.faults else "nowhere"
-                cells = [figure(len(found.gadgets)), figure(opened), verdict]
+                verdict = f"**{found.faults[0]}**" if found.faults else "nowhere"
+                cells = [figure(found.gadgets), figure(found.declassifying_flip_flops), verdict]
             rows.append([_name(row), *cells])
         columns = ["Core", ">Gadget tasks", ">Flip-flops that declassify", "Shares meet elsewhere"]
         notes = ["On the netlist whose area is given above: see [the check](../docs/probing.md)."]
