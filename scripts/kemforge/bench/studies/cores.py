@@ -102,7 +102,8 @@ def lwe_unrolling(results: Sequence[Result]) -> Iterator[Part]:
     ]
     notes = [
         _PAIRS,
-        "The factor is our `LANES`. At 1, both designs make 8 products a cycle.",
+        "The factor is our `LANES`. At 1, both designs make 8 products a cycle. At 16, our "
+        "memories are so shallow that they go to LUT RAM; the `fast` profile binds them to BRAM.",
         "The thesis's rows are from its Table 5.10. It shows the factors 8 and 16 only in a plot, "
         "and says that their clocks are slower and their DSPs grow faster than their speed.",
     ]

@@ -97,8 +97,8 @@ def plot(stem: str, description: str, *panels: Panel) -> Picture:
     colours = dict(zip(names, _COLOURS, strict=False))
     for axes, panel in zip(drawing.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _draw(axes, panel, colours)
-    if (count := len(panels[0].series)) > 1:
-        add_legend(drawing, len(names) if count > 4 * len(panels) else count)
+    if len(panels[0].series) > 1:
+        add_legend(drawing, max(len(names), 2))
     return Picture(stem, description, picture(drawing, ".svg"))
 
 
