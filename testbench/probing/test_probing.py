@@ -122,7 +122,7 @@ def test_a_biased_mask_passes_only_where_it_is_declared():
 
 def test_a_key_whose_shares_come_back_to_back_leaks_in_the_splitter():
     gadget = GADGETS["splitter 64 bits"]
-    payload = [Share("a"), Share("b"), Share("b"), Share("a"), *gadget.probed.inputs["payload"][4:]]
+    payload = [*gadget.probed.inputs["payload"][:2], Share("a"), Share("b"), Share("b"), Share("a")]
     probed = Probed({**gadget.probed.inputs, "payload": payload})
     assert replace(gadget, probed=probed).probe().verdict == Verdict.LEAKS
 

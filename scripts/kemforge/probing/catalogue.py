@@ -113,12 +113,13 @@ def _sponge(cycles: int | None = None) -> Subject:
 def _splitter() -> Subject:
     """A key that comes as shares, and coins that are the sum of an entropy word and a mask."""
     key, coins = [Share("key 0"), Share("key 1")], [Share("coin 0"), Share("coin 1")]
-    jobs = [(Op.LOAD_DK, KEY_AS_SHARES), (Op.KEYGEN, DRAW_COINS)]
+    # A leak is planted in a coin, and shows as a distance only from the wiped registers.
+    jobs = [(Op.KEYGEN, DRAW_COINS), (Op.LOAD_DK, KEY_AS_SHARES)]
     inputs: _Inputs = {
         "arrivals": [operation << _FLAG_BITS | flag for operation, flag in jobs],
         "unpredictable": [1, 1],
-        "payload": [*key, *key, *coins],
-        "masks": [*[Uniform()] * 4, *coins],
+        "payload": [*coins, *key, *key],
+        "masks": [*coins, *[Uniform()] * 4],
     }
     return Subject("splitter", "64 bits", _TOPS / "words.cpp", "splitter", {}, Probed(inputs))
 
