@@ -31,10 +31,11 @@ LINTED_BY_TESTS = ("rtl_wrappers/soc", "scripts/kemforge/package", "testbench/pa
 # Verilator, "Lint against: MODULE".
 NEEDS = re.compile(r"Lint (with|against): (.*?)(?: \*/)?$", re.MULTILINE)
 SET_OF_TOP = {"ml_kem": "ml-kem", "module": "mlwe-512", "lwe": "frodokem-640", "saber": "saber"}
-# The tops under hls/src/protect, each with a set and protections to lint it for.
+# The protected tops, each with a set and protections to lint it for.
 PROTECTED_TOPS = {
     "protect/top.cpp": ("mlwe-768", "blind,shift,shuffle,redundant,crt"),
     "protect/kernel.cpp": ("rlwe-256", "shuffle=lfsr,split"),
+    "masked/top.cpp": ("oder-1024", "masked,shuffle,blind,crt"),
     "protect/lwe/top.cpp": ("frodokem-640", "blind,shuffle,split"),
     "masked/saber/top.cpp": ("saber", "masked"),
 }
