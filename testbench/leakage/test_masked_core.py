@@ -36,10 +36,11 @@ def test_it_leaks_at_second_order_and_not_at_first(varied):
     assert result.second.leaks
 
 
-@pytest.mark.parametrize("varied", Varied)
-def test_with_the_masks_off_it_leaks(varied):
-    result = Trial(SET, varied, traces=LANES, masks_off=True).run()
-    assert result.leaking_tasks >= (20 if varied == Varied.SECRET else 1)
+@pytest.mark.parametrize(
+    ("varied", "traces", "tasks"), [(Varied.SECRET, LANES, 20), (Varied.CIPHERTEXT, 3000, 1)]
+)
+def test_with_the_masks_off_it_leaks(varied, traces, tasks):
+    assert Trial(SET, varied, traces=traces, masks_off=True).run().leaking_tasks >= tasks
 
 
 def test_the_command_finds_one_planted_bit_and_nothing_else(tmp_path):

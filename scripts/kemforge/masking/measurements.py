@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -21,9 +21,10 @@ from kemforge.probing import flows, structure
 from kemforge.probing import report as gadget_report
 from kemforge.protect.report.measurements import Measurement
 from kemforge.sim.instrumented.meter import PowerModel
+from kemforge.synth import xilinx
 from kemforge.synth.area import Area
 from kemforge.synth.cores import synthesize_core
-from kemforge.synth.xilinx import TIMED_FAMILY
+from kemforge.tools import environment_of
 
 CACHE_KINDS = ("leakage", "probing")
 LONG_TRACES = 100_000
@@ -86,7 +87,9 @@ TRIALS = [
 LONG_TRIALS = [replace(trial, traces=LONG_TRACES) for trial in _REQUIRED]
 CONTROLS = [
     *(Trial(name, Varied.CIPHERTEXT, traces=2000, planted=True) for name in MOST_CYCLES),
-    *(replace(trial, traces=1000, masks_off=True) for trial in _REQUIRED),
+    *(Trial(name, traces=1000, masks_off=True) for name in MOST_CYCLES),
+    # Fresh messages hide much of a two-bit difference even then, so this needs all its traces.
+    *(Trial(name, Varied.CIPHERTEXT, masks_off=True) for name in MOST_CYCLES),
 ]
 
 
@@ -100,17 +103,25 @@ def _cycles(row: Row, masked: bool) -> dict[Op, Cycles]:
 
 def _size(row: Row, masked: bool) -> Size:
     core = row.core(masked)
-    synthesis = synthesize_core(core)
-    sources = tuple(task.path.rpartition(".")[0] + "." for task in generators_of(core))
-    blocks = [block for name, block in synthesis.blocks.items() if name.startswith(sources)]
-    return Size(synthesis.area, sum(block.area.luts for block in blocks), synthesis.delay_ns)
+
+    # Reading a cached netlist takes half a minute, so its figures are kept too.
+    def fill(folder: Path) -> None:
+        synthesis = synthesize_core(core)
+        sources = tuple(task.path.rpartition(".")[0] + "." for task in generators_of(core))
+        luts = sum(x.area.luts for name, x in synthesis.blocks.items() if name.startswith(sources))
+        fields = astuple(synthesis.area), luts, synthesis.delay_ns
+        (folder / "size.json").write_text(json.dumps(fields))
+
+    key = digest(environment_of("yosys"), files=[*core.verilog, Path(xilinx.__file__)])
+    area, *rest = json.loads((cached_folder("sizes", key, fill) / "size.json").read_text())
+    return Size(Area(*area), *rest)
 
 
 def _structure(row: Row) -> Separation:
     core = row.core()
 
     def fill(folder: Path) -> None:
-        found = structure.check_core(core, TIMED_FAMILY)
+        found = structure.check_core(core, xilinx.TIMED_FAMILY)
         opened = sum(each.flip_flops for each in found.declassifications)
         fields = len(found.gadgets), opened, [fault.place for fault in found.faults]
         (folder / "structure.json").write_text(json.dumps(fields))
