@@ -7,7 +7,7 @@ so those are where the labels are judged.
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -80,17 +80,28 @@ def _check(
     else:
         flows = word_level_flows(verilog, top, blocks)
     labelling = _Labelling(flows, tasks, fifos)
-    labelling.spread(_mask_nets(flows, scope, tasks))
+    labelling.spread(_mask_nets(flows, scope, tasks, fifos))
     return labelling.result()
 
 
-def _mask_nets(flows: Flows, scope: str, tasks: Iterable[TaskInfo]) -> list[Net]:
+def _mask_nets(
+    flows: Flows, scope: str, tasks: Sequence[TaskInfo], fifos: Sequence[FifoInfo]
+) -> list[Net]:
+    def way_back(stream: str) -> Iterator[str]:
+        """Its wires, back to the generator: a DSP may have absorbed their last register."""
+        for fifo in (each for each in fifos if each.path == stream):
+            yield f"{fifo.instance}_in_data"
+            if fifo.depth == 0:
+                for earlier in (each for each in fifos if each.consumer == fifo.producer):
+                    yield from way_back(earlier.path)
+
     found = []
     for task in tasks:
         for port in task.ports:
             if task.is_gadget and port.direction == "in" and is_masks(port.name):
-                name = f"{scope}.{task.instance}.{port.name}_data".lstrip(".")
-                if name not in flows.names:
+                wires = f"{task.instance}.{port.name}_data", *way_back(port.stream)
+                names = (f"{scope}.{wire}".lstrip(".") for wire in wires)
+                if not (name := next((each for each in names if each in flows.names), None)):
                     raise ToolError(f"the netlist has lost the masks of {task.path}")
                 found += [net for net in flows.names[name] if net > 1]
     if not found:
