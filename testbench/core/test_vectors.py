@@ -105,9 +105,14 @@ def test_oder_et_al_s_design_closes_its_loops_through_block_ram():
 
 
 @pytest.mark.parametrize(
-    ("name", "profile"), [*((f"{name}+masked", "fast") for name in MASKED_SETS[1:]), *MASKED_MIXES]
+    "core",
+    chosen(
+        [("lightsaber+masked", "fast"), MASKED_MIXES[0], MASKED_MIXES[2]],
+        [*((f"{name}+masked", "fast") for name in MASKED_SETS[1:]), *MASKED_MIXES],
+    ),
 )
-def test_the_other_masked_cores_in_c_simulation(test_data, name, profile):
+def test_the_other_masked_cores_in_c_simulation(test_data, core):
+    name, profile = core
     core_set = set_named(name)
     cases = masked_cases(test_data, core_set)
     check_masked(CppSimulator(core_set, profile), core_set, cases, "back-to-back", 3)
