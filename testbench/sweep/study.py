@@ -1,6 +1,7 @@
 """A small kernel in a user's folder, whose model can misbehave and notes each point it sees."""
 
 import secrets
+import signal
 import subprocess
 import sys
 import time
@@ -92,6 +93,8 @@ class Study:
 
 @contextmanager
 def started(*arguments, **options):
+    # The background jobs of a shell ignore Ctrl-C, and pass that on.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], **options) as process:
         try:
             yield process

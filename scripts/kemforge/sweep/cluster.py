@@ -108,7 +108,8 @@ def _quiet_dask() -> Iterator[None]:
         "distributed.worker.http.routes": [],
     }
     # For good: a client that has lost its scheduler goes on logging after it is closed.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for name in "distributed", "distributed.client":
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     with dask.config.set(settings):
         yield
 
