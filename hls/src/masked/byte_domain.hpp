@@ -7,19 +7,16 @@
 
 #include "kem/byte_path.hpp"
 #include "masked/crossings.hpp"
-#include "protect/choices.hpp"
+#include "protect/sets.hpp"
 
 namespace kemforge {
 namespace masked {
 
 // The same sets, for a front end that takes keys as shares and draws a seed for each job.
 template <class Protections, class Plain>
-struct MaskedSets : Plain {
-  static_assert(Plain::COUNT == 1, "a masked core has one set");
-
+struct MaskedSets : protect::ProtectedSets<Protections, Plain> {
   static constexpr Layout layout(int index = 0) {
-    Layout layout = Plain::layout(index);
-    layout.protections = Protections::FEATURES;
+    Layout layout = protect::ProtectedSets<Protections, Plain>::layout(index);
     layout.mask_seed = protect::SEED_WORDS;
     layout.masked = true;
     return layout;
