@@ -1,9 +1,7 @@
 """Folders that are filled once and found again by the hash of what went into them."""
 
 import hashlib
-import re
 import shutil
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,9 +12,6 @@ from filelock import FileLock
 from kemforge.paths import cache_dir
 
 _COMPLETE = ".complete"
-# The bridge names some registers after their line of C++, as in `barrier_line99_2_s6`.
-_LINE_IN_NAME = re.compile(rb"_line\d\w*")
-_PORT_OR_STATEMENT = re.compile(rb"^  ((?:in|out)put wire [^,\n]*|(?:wire|assign) [^;]*;),?", re.M)
 _unfilled_kinds: ContextVar[tuple[str, ...]] = ContextVar("unfilled_kinds", default=())
 
 
@@ -35,32 +30,11 @@ def without_filling(*kinds: str) -> Iterator[None]:
 
 
 def digest(*parts: object, files: Iterable[Path] = ()) -> str:
-    """A key over the parts' repr and over the files' names and contents, but not their folders.
-
-    Verilog keeps its key when lines of its C++ move, so that its measurements outlive such edits.
-    """
+    """A key over the parts' repr and over the files' names and contents, but not their folders."""
     state = hashlib.sha256(repr(parts).encode())
-    # A task's module and that of its logic are joined by name, so they share one numbering.
-    numberings: dict[str, dict[bytes, int]] = defaultdict(dict)
     for file in files:
-        content = file.read_bytes()
-        if file.suffix == ".v":
-            content = _renumbered(content, numberings[file.stem.removesuffix("_logic")])
-        if file.name.endswith("_logic.v"):
-            content = _sorted(content)
-        state.update(file.name.encode() + hashlib.sha256(content).digest())
+        state.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
     return state.hexdigest()[:16]
-
-
-def _renumbered(verilog: bytes, numbers: dict[bytes, int]) -> bytes:
-    """With the names that hold a line told apart by their order of appearance instead."""
-    return _LINE_IN_NAME.sub(lambda x: b"_#%d" % numbers.setdefault(x[0], len(numbers)), verilog)
-
-
-def _sorted(logic: bytes) -> bytes:
-    """XLS orders ports and continuous assignments by their names. That order means nothing."""
-    pieces = _PORT_OR_STATEMENT.split(logic)
-    return b"".join(pieces[::2]) + b"\n".join(sorted(pieces[1::2]))
 
 
 def cached_folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path:
