@@ -1,5 +1,5 @@
-# A thin front to the kemforge command. It needs Python 3.11 or later, and fetches the rest.
-PYTHON ?= python3
+# A thin front to the kemforge command. It needs the Python of .python-version, and fetches the rest.
+PYTHON ?= python$(file < .python-version)
 VENV ?= .venv
 SET ?= ml-kem-768
 PROFILE ?= fast
@@ -66,7 +66,8 @@ clean: ## Remove build/ and the Python environment; the tool cache stays
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 24
 
-$(VENV)/.base: pyproject.toml
+$(VENV)/.base: pyproject.toml .python-version
+	@command -v $(PYTHON) >/dev/null || { echo "kemforge needs $(PYTHON); PYTHON= gives its path" >&2; exit 1; }
 	@echo "Installing kemforge into $(VENV) ..."
 	@$(PYTHON) -m venv $(VENV)
 	@$(PIP) --editable .

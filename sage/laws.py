@@ -28,7 +28,7 @@ class Law:
     log_chances: np.ndarray
 
     @classmethod
-    def of(cls, counts: Mapping[int, int]) -> "Law":
+    def of(cls, counts: Mapping[int, int]) -> Law:
         possible = {value: count for value, count in counts.items() if count}
         weights = np.array(list(possible.values()), float)
         return cls(np.array(list(possible)), np.log(weights / weights.sum()))

@@ -151,7 +151,7 @@ def main() -> int:
         return 0 if all(map(succeeds, formatters)) else 1
 
     core = build_core("ml-kem", "compact")
-    with TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.process_cpu_count()) as pool:
         checks: list[Command] = [
             [sys.executable, "-m", "mypy"],
             *on(python, *ruff, "check"),

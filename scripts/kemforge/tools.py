@@ -46,7 +46,7 @@ ENVIRONMENTS = (
     Environment("verilator", ("verilator=5.052", "lz4-c", "zlib"), ("verilator", "make")),
     Environment("yosys", ("yosys=0.69",), ("yosys",)),
     Environment("icarus", ("iverilog=13_0", "make"), ("iverilog", "vvp")),
-    Environment("sage", ("sagelib=10.9",), ("sage", "sage-python")),
+    Environment("sage", ("sagelib=10.9", "python=3.14"), ("sage", "sage-python")),
     Environment("lint", ("clang-tools=22.1", "clangxx=22.1"), ("clang-format", "clang-tidy")),
 )
 

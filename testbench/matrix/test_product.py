@@ -73,7 +73,9 @@ def joined(first, second):
     ids=str,
 )
 def test_two_jobs_on_the_rtl(shape):
-    inputs, expected = map(joined, job(shape, 1, extreme=False), job(shape, 2, extreme=True))
+    inputs, expected = map(
+        joined, job(shape, 1, extreme=False), job(shape, 2, extreme=True), strict=True
+    )
     run = kernel_of(shape).check(inputs, amd=shape == FULLEST)
     assert run.outputs == expected
     if shape == FULLEST:

@@ -44,7 +44,7 @@ def test_right_and_wrong_requests_get_the_models_answers(front, overlap, stalls)
     entropy = Random(1).randbytes(64 * len(sent))
     answers = model_answers(CORE_SET, meant, entropy)
     assert {0, 1, 2} <= {answer.status for answer in answers}
-    steps = self_test(CORE_SET) + list(map(Step, sent, answers))
+    steps = self_test(CORE_SET) + list(map(Step, sent, answers, strict=True))
     steps[-1] = replace(steps[-1], entropy=entropy)
     assert len(bench(WRAPPERS[front]).run(steps, overlap, stalls)) == len(steps)
 

@@ -84,7 +84,7 @@ def _cached_cycles(core: Core, scheme: Scheme, samples: int) -> dict[Op, Cycles]
         measure = partial(measure_cycles, RtlSimulator(core), core.set, scheme, samples=samples)
         with (
             progress.step(f"Timing each operation of {core.title} on {inputs(samples)}"),
-            ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
+            ThreadPoolExecutor(os.process_cpu_count()) as pool,
         ):
             figures = [astuple(each) for each in pool.map(measure, ops)]
         (folder / "cycles.json").write_text(json.dumps(figures))

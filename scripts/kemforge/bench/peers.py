@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from kemforge.core.sets import SCHEMES, Scheme
 from kemforge.synth.xilinx import Synthesis, estimated_mhz, estimated_vivado_luts
 
 Triple = tuple[int, int, int]  # key generation, encapsulation, decapsulation
-_Figure = TypeVar("_Figure")
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Design:
         )
 
 
-def _ml_kem(*figures: _Figure) -> dict[str, _Figure]:
+def _ml_kem[Figure](*figures: Figure) -> dict[str, Figure]:
     return dict(zip(SCHEMES, figures, strict=True))
 
 

@@ -104,7 +104,7 @@ class Survey:
             return job.run() if minutes is None or monotonic() - start < 60 * minutes else None
 
         # Each run of Yosys or nextpnr takes one processor and a few GB.
-        pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 4))
+        pool = ThreadPoolExecutor(min(os.process_cpu_count() or 1, 4))
         try:
             futures = {pool.submit(attempt, job): job for job in [*cheap, *costly]}
             for future in as_completed(futures):

@@ -175,7 +175,7 @@ def _check_picture(picture: Path, timelines: int) -> None:
     picture.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _print_timeline(timeline: "Timeline") -> None:
+def _print_timeline(timeline: Timeline) -> None:
     from kemforge.bench.timeline import State
 
     label_width = min(max(len(task.label) for task in timeline.tasks), out.width // 3)

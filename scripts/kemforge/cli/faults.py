@@ -127,7 +127,7 @@ def _subject(
     rank: int | None,
     kernel: bool,
     operation_name: str | None,
-) -> "Subject":
+) -> Subject:
     from kemforge.core.build import build_core
     from kemforge.core.protocol import require_operation
     from kemforge.faults.subjects import CoreSubject, KernelSubject, Operation
@@ -155,7 +155,7 @@ def _subject(
     return CoreSubject(build_core(core_set, profile or DEFAULT_PROFILE), scheme, operation)
 
 
-def _list(subject: "Subject", tasks: tuple[str, ...], json: bool) -> None:
+def _list(subject: Subject, tasks: tuple[str, ...], json: bool) -> None:
     from collections import Counter
 
     from kemforge.faults.campaign import sites_of
@@ -169,7 +169,7 @@ def _list(subject: "Subject", tasks: tuple[str, ...], json: bool) -> None:
     return print_table(Table(subject.title, ["Site" if tasks else "Task", ">Bits"], rows))
 
 
-def _replay(subject: "Subject", seed: int, name: str, json: bool) -> bool:
+def _replay(subject: Subject, seed: int, name: str, json: bool) -> bool:
     """Whether the fault is silently wrong."""
     from kemforge.faults.fault import Fault
     from kemforge.faults.rig import Rig
@@ -187,7 +187,7 @@ def _replay(subject: "Subject", seed: int, name: str, json: bool) -> bool:
     return outcome.counts_as == "wrong"
 
 
-def _print_results(results: "Results") -> None:
+def _print_results(results: Results) -> None:
     from kemforge.faults.outcomes import Outcome
     from kemforge.faults.tables import kind_table, task_table
 

@@ -212,7 +212,7 @@ def _core_set(core_set: CoreSet, research: bool, masks_off: bool) -> CoreSet:
 
 def _experiment(
     core_set: CoreSet, profile: str, vary: Vary, kept: bool, plant_leak: bool, seed: int
-) -> "Experiment":
+) -> Experiment:
     from kemforge.core.build import build_core
     from kemforge.leakage.decapsulations import Decapsulations, Varied
 
@@ -221,7 +221,7 @@ def _experiment(
     return Decapsulations(build_core(core_set, profile), op, Varied(vary), seed, plant_leak)
 
 
-def _target(core_set: CoreSet, profile: str, kernel: bool) -> "Target":
+def _target(core_set: CoreSet, profile: str, kernel: bool) -> Target:
     from kemforge.core.build import build_core
     from kemforge.leakage.ring import Ring
     from kemforge.leakage.targets import Decapsulation, Decryption

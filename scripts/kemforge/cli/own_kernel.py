@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def standing_alone(
     name: str | None, profile: str | None, **core_options: object
-) -> "BuiltKernel | None":
+) -> BuiltKernel | None:
     """Nothing if `name` is a set. A kernel that has a model is checked against it."""
     if not (name and Path(name).exists()) or canonical_name(name) in (*set_names(), *VARIANTS):
         return None
@@ -36,7 +36,7 @@ def standing_alone(
     return kernel
 
 
-def export(kernel: "BuiltKernel", out: Path | None, json: bool) -> None:
+def export(kernel: BuiltKernel, out: Path | None, json: bool) -> None:
     from kemforge.core.export import export_rtl
 
     design, checked = kernel.design, bool(kernel.description.model)
@@ -57,7 +57,7 @@ def export(kernel: "BuiltKernel", out: Path | None, json: bool) -> None:
     )
 
 
-def bench(kernel: "BuiltKernel", synth: bool, samples: int | None, json: bool) -> None:
+def bench(kernel: BuiltKernel, synth: bool, samples: int | None, json: bool) -> None:
     from statistics import median_high
 
     from kemforge.kernels.check import check_kernel

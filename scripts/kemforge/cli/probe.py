@@ -88,7 +88,7 @@ def probe(
 
 def _core_named(
     name: str, profile: str, research: bool, protect: str, own: list[str] | None
-) -> "Core":
+) -> Core:
     from kemforge.core.build import build_core
     from kemforge.core.sets import permitted_set
 
@@ -98,7 +98,7 @@ def _core_named(
     return build_core(core_set, profile)
 
 
-def _check_core(core: "Core", family: str, mapped: bool, json: bool) -> bool:
+def _check_core(core: Core, family: str, mapped: bool, json: bool) -> bool:
     from kemforge.cache import NotCachedError, without_filling
     from kemforge.probing.report import structure_tables
     from kemforge.probing.structure import check_core
@@ -122,7 +122,7 @@ def _check_core(core: "Core", family: str, mapped: bool, json: bool) -> bool:
 
 
 def _check_gadgets(
-    probed: list["Subject"], tested: list["Subject"], family: str, traces: int | None, json: bool
+    probed: list[Subject], tested: list[Subject], family: str, traces: int | None, json: bool
 ) -> bool:
     from kemforge.probing import report
     from kemforge.probing.t_tests import t_test_gadget

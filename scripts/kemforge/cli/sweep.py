@@ -160,7 +160,7 @@ def sweep(
 
 
 @contextmanager
-def _progress_bar() -> Iterator["Listener"]:
+def _progress_bar() -> Iterator[Listener]:
     """A bar on a terminal; elsewhere a line for each point."""
     words = TextColumn("{task.description}", markup=False)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), words

@@ -238,7 +238,7 @@ def _core(
     part: str,
     period: float | None,
     offline: bool,
-) -> "tuple[Core, float]":
+) -> tuple[Core, float]:
     """The core for Vivado, and its period. Whatever can be refused is refused before the build."""
     from kemforge.core.build import build_core
     from kemforge.vendor.constraints import part_number
@@ -266,7 +266,7 @@ def _start(job: Job, out: Path, name: str, scripts_only: bool) -> Path:
     return folder
 
 
-def _finish(folder: Path | None, report: "VitisReport | VivadoReport | None", json: bool) -> None:
+def _finish(folder: Path | None, report: VitisReport | VivadoReport | None, json: bool) -> None:
     from kemforge.vendor.tables import report_tables
 
     if json:

@@ -84,7 +84,7 @@ class _Object:
             raise InputError(f"{self.origin}: {name!r} has {len(value)} bytes, not {size}")
         return value
 
-    def children(self, name: str, id_name: str) -> dict[int, "_Object"]:
+    def children(self, name: str, id_name: str) -> dict[int, _Object]:
         found = {}
         for fields in self.get(name, list):
             number = _Object(fields, f"{self.origin}, in {name!r}").get(id_name, int)

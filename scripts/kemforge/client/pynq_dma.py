@@ -26,7 +26,7 @@ class PynqTransport:
         self._transfer_is_open = False
 
     @classmethod
-    def load(cls, bitstream: Path | str, dma: str = "dma") -> "PynqTransport":
+    def load(cls, bitstream: Path | str, dma: str = "dma") -> PynqTransport:
         """Programs the FPGA. The design's .hwh file must lie beside the bitstream."""
         try:
             from pynq import Overlay

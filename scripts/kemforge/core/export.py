@@ -64,7 +64,7 @@ def _written_before(manifest: Path) -> dict[str, str]:
         if any(Path(name).is_absolute() or ".." in Path(name).parts for name in files):
             raise ValueError("a file outside the folder")
         return files
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(
             f"{manifest} is not a manifest of kemforge's. Move it away, or choose another --out."
         ) from None

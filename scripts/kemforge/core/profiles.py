@@ -34,7 +34,7 @@ def find_profile(core_set: CoreSet, name_or_file: str) -> Path:
     )
 
 
-def directives_for(core_set: CoreSet, profile: str | Path) -> "Directives":
+def directives_for(core_set: CoreSet, profile: str | Path) -> Directives:
     """What a profile says about this set."""
     from kemforge.hls import read_directives
 

@@ -129,7 +129,7 @@ class Packet:
     keep: bytes
 
     @classmethod
-    def of(cls, data: bytes) -> "Packet":
+    def of(cls, data: bytes) -> Packet:
         """As a DMA engine sends these bytes: only the last beat may be partly filled."""
         full_beats, rest = divmod(len(data), BEAT_BYTES)
         last_keep = bytes([(1 << rest) - 1]) if rest else b""

@@ -43,7 +43,7 @@ class _KyberPy:
 
 
 @cache
-def sage_model(scheme: Scheme) -> "Model":
+def sage_model(scheme: Scheme) -> Model:
     from kemforge.params import Model
 
     assert scheme.facts

@@ -38,12 +38,12 @@ class Scheme:
     sizes: Mapping[str, int] = field(hash=False)
     ek_offset: int
     rank: int = 0
-    facts: "SetFacts | None" = field(default=None, hash=False, repr=False)
+    facts: SetFacts | None = field(default=None, hash=False, repr=False)
     research_reasons: tuple[str, ...] = ()
     protection_features: int = field(default=0, compare=False)
 
     @classmethod
-    def of(cls, facts: "SetFacts") -> "Scheme":
+    def of(cls, facts: SetFacts) -> Scheme:
         sizes = dict.fromkeys(INFO_FIELDS, 0) | dict(facts.sizes)
         reasons = tuple(facts.research_reasons)
         return cls(facts.name, facts.family, sizes, facts.ek_offset, 0, facts, reasons)
@@ -129,10 +129,10 @@ class CoreSet:
     top: Path | None = None
     protections: Protections = field(default_factory=Protections)
     # The user's own, each in the place of some tasks.
-    kernels: "tuple[KernelDescription, ...]" = ()
+    kernels: tuple[KernelDescription, ...] = ()
 
     @classmethod
-    def of(cls, facts: "SetFacts") -> "CoreSet":
+    def of(cls, facts: SetFacts) -> CoreSet:
         return cls(facts.name, (Scheme.of(facts),))
 
     @property
@@ -154,7 +154,7 @@ class CoreSet:
         """For the names of files and folders."""
         return self.name + self.protections.label + "".join(f"-{x.name}" for x in self.kernels)
 
-    def with_kernel(self, kernel: "KernelDescription") -> "CoreSet":
+    def with_kernel(self, kernel: KernelDescription) -> CoreSet:
         if not kernel.replaces:
             raise InputError(
                 f"{kernel.path} names no task: add the key replaces, or give TASK=FILE"
@@ -169,7 +169,7 @@ class CoreSet:
         if self.kernels:
             raise InputError(f"only the open flow's RTL can replace a task, and not {tool}")
 
-    def protected(self, protections: Protections, research: bool = False) -> "CoreSet":
+    def protected(self, protections: Protections, research: bool = False) -> CoreSet:
         """The same schemes, in a core with these countermeasures."""
         if protections == self.protections:
             return self
@@ -187,7 +187,7 @@ class CoreSet:
         return replace(self, schemes=schemes, protections=protections)
 
     @cached_property
-    def facts(self) -> "SetFacts":
+    def facts(self) -> SetFacts:
         """What Sage found out about the set, which must have one scheme."""
         from kemforge.params.facts import read_facts
         from kemforge.params.settings import PARAMS

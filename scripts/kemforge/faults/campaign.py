@@ -49,7 +49,7 @@ class Results:
         if len(self.examples[outcome]) < _MOST_EXAMPLES:
             self.examples[outcome].append(str(fault))
 
-    def merge(self, other: "Results") -> None:
+    def merge(self, other: Results) -> None:
         for key, tally in other.tallies.items():
             self.tallies[key].update(tally)
         for outcome, names in other.examples.items():
@@ -151,7 +151,7 @@ class _Chooser:
 def run_campaign(subject: Subject, plan: Plan) -> Results:
     """The results do not depend on the number of processors."""
     chooser = _Chooser(subject.model, plan)
-    processors = len(os.sched_getaffinity(0))
+    processors = os.process_cpu_count() or 1
 
     def run_batch(batch: int) -> Results:
         number = 0 if plan.sweep else batch

@@ -144,5 +144,5 @@ def _same(a: Snapshot, b: Snapshot) -> bool:
     return (
         a.state == b.state
         and np.array_equal(a.streams["moved"], b.streams["moved"])
-        and all(map(np.array_equal, a.beats, b.beats))
+        and all(map(np.array_equal, a.beats, b.beats, strict=True))
     )

@@ -1,7 +1,5 @@
 """What synthesis made. `dataclasses.asdict` turns it into JSON, and `Design.from_dict` back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path

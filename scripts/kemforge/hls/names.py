@@ -22,7 +22,7 @@ class Namer:
         self._taken: set[str] = set()
         self._counts: Counter[str] = Counter()
 
-    def copy(self) -> "Namer":
+    def copy(self) -> Namer:
         return copy.deepcopy(self)
 
     def __call__(self, wish: str) -> str:

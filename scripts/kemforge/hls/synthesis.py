@@ -57,7 +57,7 @@ def _build_all(part: Part, rules: RuleBook) -> dict[str, BuiltTask]:
     if len(indices) < _LEAST_TASKS_FOR_WORKERS:
         results = [_build_one(part, index) for index in indices]
     else:
-        workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
+        workers = min(os.process_cpu_count() or 1, _MOST_WORKERS)
         fork = multiprocessing.get_context("fork")
         with ProcessPoolExecutor(workers, fork, _inherit, (part,)) as pool:
             results = list(pool.map(_build_inherited, indices))

@@ -50,7 +50,7 @@ class KernelDescription:
 
     def read_directives(
         self, profile: Path | None = None, set_parameters: Mapping[str, object] | None = None
-    ) -> "Directives":
+    ) -> Directives:
         """Its own, or a profile in their place. Their parameters override `defines`."""
         from kemforge.hls import Directives, read_directives
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from kemforge.errors import InputError
 from kemforge.hls import PortInfo
@@ -19,7 +19,6 @@ MOST_VALUES = 1_000_000
 _SHAPE = "cases() must return (inputs, answers): two dicts with a list of integers for each stream"
 
 Streams = dict[str, list[int]]
-_Result = TypeVar("_Result")
 
 
 class Case(NamedTuple):
@@ -55,7 +54,7 @@ class KernelModel:
                 raise InputError("cases() expects no value at all, which checks nothing")
         return case
 
-    def optional(self, function: str, kind: type[_Result]) -> _Result | None:
+    def optional[Result](self, function: str, kind: type[Result]) -> Result | None:
         """What `function(parameters)` gives, if the file defines it."""
         if function not in self._names:
             return None

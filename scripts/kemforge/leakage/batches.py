@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ LEAST_TRACES, MOST_TRACES = 100, 100_000_000
 MOST_SAMPLES = 1 << 22  # In one trace, over all of its channels.
 _BATCH_SAMPLES, _BATCH_TRACES = 1 << 23, 128
 _RANGE = np.iinfo(np.int16)
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def as_samples(numbers: NDArray[Any]) -> Samples:
     return np.asarray(numbers.round().clip(_RANGE.min, _RANGE.max), np.int16)
 
 
-def in_parallel(
+def in_parallel[Part](
     simulate: Callable[[Part], Batch],
     parts: Iterable[Part],
     workers: int,

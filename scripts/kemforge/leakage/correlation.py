@@ -62,7 +62,7 @@ class Guesses:
                 )
                 total += sums
 
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             list(pool.map(add_to, range(len(self._moduli))))
         samples = observations[:, :, 3:].astype(float)
         self._samples += [samples.sum(axis=1), (samples * samples).sum(axis=1)]

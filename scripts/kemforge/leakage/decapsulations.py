@@ -125,5 +125,5 @@ class Decapsulations(Experiment):
         headers = np.count_nonzero(beats[0, :, 1] >> BEAT_BYTES)
         data = np.ascontiguousarray(beats[:, :, 0]).view(np.uint8)
         if (status := data[:, 1 : headers * BEAT_BYTES : BEAT_BYTES].max()) != Status.DONE:
-            raise KemforgeError(f"{self._set.title} gave {describe_status(status)}")
+            raise KemforgeError(f"{self._set.title} gave {describe_status(int(status))}")
         return data[:, headers * BEAT_BYTES :]

@@ -49,7 +49,7 @@ class LockstepBench:
     def __init__(self, experiment: Experiment, setup: Setup, workers: int | None = None) -> None:
         self.experiment = experiment
         self.setup = replace(setup, traces=-(-setup.traces // LANES) * LANES)
-        self._workers = workers or len(os.sched_getaffinity(0))
+        self._workers = workers or os.process_cpu_count() or 1
         self._signals = [x for x in experiment.circuit.signals if x.path not in experiment.left_out]
         self.tasks = chosen_tasks(sorted({x.task for x in self._signals}), setup.tasks)
         self._idle = [pilot := Lockstep(experiment.circuit)]

@@ -43,7 +43,7 @@ class Bench:
 
     def __init__(self, target: Target, setup: Setup, workers: int | None = None) -> None:
         self.target, self.setup = target, setup
-        self._workers = workers or len(os.sched_getaffinity(0))
+        self._workers = workers or os.process_cpu_count() or 1
         self.tasks = chosen_tasks(target.model.tasks, setup.tasks)
         rng = np.random.default_rng([setup.seed, 0])
         self.secret = target.draw_secrets(rng, 1)
@@ -77,7 +77,7 @@ class Bench:
         """The fixed secret, and random public inputs."""
         return self._batches(_Job(channels, [self.window], self.setup.noise, attacks=True))
 
-    def _batches(self, job: "_Job") -> Iterator[Batch]:
+    def _batches(self, job: _Job) -> Iterator[Batch]:
         samples = job.cycles * (len(job.channels) + job.summed)
         if samples > MOST_SAMPLES:
             raise InputError(
@@ -86,7 +86,7 @@ class Bench:
             )
         return self._in_parallel(job, batch_ranges(self.setup.traces, samples))
 
-    def _in_parallel(self, job: "_Job", parts: Iterator[range]) -> Iterator[Batch]:
+    def _in_parallel(self, job: _Job, parts: Iterator[range]) -> Iterator[Batch]:
         own = threading.local()
 
         def start() -> None:
@@ -107,9 +107,7 @@ class Bench:
 
         return in_parallel(simulate, parts, self._workers, start)
 
-    def _draw(
-        self, job: "_Job", rng: np.random.Generator, count: int
-    ) -> tuple[Bytes, Bytes, Bytes]:
+    def _draw(self, job: _Job, rng: np.random.Generator, count: int) -> tuple[Bytes, Bytes, Bytes]:
         if job.attacks:
             publics = random_bytes(rng, count, self.target.public_bytes)
             return self.secret.repeat(count, axis=0), publics, publics

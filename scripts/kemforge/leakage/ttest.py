@@ -107,7 +107,7 @@ def t_test_of(bench: Bench, batches: Iterable[Batch] | None = None) -> TTest:
     return t_test(batches, bench.setup.traces, [*bench.tasks, WHOLE], bench.window)
 
 
-def with_registers(bench: "Bench | LockstepBench", findings: Sequence[Finding]) -> list[Finding]:
+def with_registers(bench: Bench | LockstepBench, findings: Sequence[Finding]) -> list[Finding]:
     """Names, for each task that leaks, the signal that leaks most by itself in that cycle.
 
     None may do so: two shares, say, leak at second order only in their sum.

@@ -77,7 +77,7 @@ def _hash(path: Path) -> str:
 def _foreign_files(record: Path, others: list[Path]) -> list[Path]:
     try:
         hashes = dict(json.loads(record.read_bytes())["files"]) if os.path.lexists(record) else {}
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return [record]
     present = filter(os.path.lexists, others)
     return [path for path in present if hashes.get(path.name) != _hash(path)]

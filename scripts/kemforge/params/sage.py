@@ -15,7 +15,7 @@ _one_call_at_a_time = threading.Lock()
 
 
 @functools.cache
-def _server() -> "subprocess.Popen[bytes]":
+def _server() -> subprocess.Popen[bytes]:
     process = subprocess.Popen(
         [tool("sage-python"), SAGE / "server.py"],
         env=tool_variables("sage-python") | {"PYTHONPATH": "", "OMP_NUM_THREADS": "1"},

@@ -80,7 +80,7 @@ class _Table:
     def evaluate(self, output: int, table: int, inputs: Sequence[int]) -> None:
         index = sum(self.columns[wire] << position for position, wire in enumerate(inputs))
         values = np.array([table >> row & 1 for row in range(1 << len(inputs))], np.uint8)
-        self.columns[output] = values[index]
+        self.columns[output] = values[np.asarray(index)]
 
 
 def _joined(a: _Table, b: _Table) -> _Table:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from math import log2
-from typing import TypeVar
 
 from kemforge.cache import NotCachedError, without_filling
 from kemforge.leakage.ttest import GREATEST_T, THRESHOLD
@@ -15,7 +14,6 @@ from kemforge.probing.t_tests import Leakage, t_test_gadget
 from kemforge.tables import Table, figure
 
 _MOST_FINDINGS, _MOST_NAMES = 10, 6
-_Result = TypeVar("_Result")
 
 
 def _distance(value: float) -> str:
@@ -104,7 +102,7 @@ def structure_tables(title: str, netlist: str, structure: Structure) -> list[Tab
 def tables(measure: bool = False) -> list[Table]:
     """Of all shipped gadgets. Without `measure`, what the cache lacks is a question mark."""
 
-    def result(check: Callable[[Subject], _Result], subject: Subject) -> _Result | None:
+    def result[Result](check: Callable[[Subject], Result], subject: Subject) -> Result | None:
         with suppress(NotCachedError), nullcontext() if measure else without_filling("probing"):
             return check(subject)
         return None

@@ -11,7 +11,7 @@ from kemforge.cache import cached_folder, digest
 from kemforge.tools import environment_of, run_tool
 
 # Each translation unit pays for Verilator's headers again, so there are only a few.
-_UNITS = min(len(os.sched_getaffinity(0)), 8)
+_UNITS = min(os.process_cpu_count() or 1, 8)
 _VERILATOR_FLAGS = ("--cc", "--prefix", "Vtop", "--no-timing", "-Wno-fatal", "-Wno-lint", "-O3")
 
 

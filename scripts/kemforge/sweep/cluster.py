@@ -148,7 +148,7 @@ def distribute(
         yield pending.pop(future), record
 
 
-def _next_ended(client: Client, ended: "queue.SimpleQueue[Future]") -> Future:
+def _next_ended(client: Client, ended: queue.SimpleQueue[Future]) -> Future:
     while True:
         with suppress(queue.Empty):
             return ended.get(timeout=_LOOK_SECONDS)
@@ -158,7 +158,7 @@ def _next_ended(client: Client, ended: "queue.SimpleQueue[Future]") -> Future:
                     client.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
         except TimeoutError:
             raise _lost(f"the cluster has had no worker for {WORKERLESS_SECONDS} s") from None
-        except (OSError, RuntimeError, AttributeError):
+        except OSError, RuntimeError, AttributeError:
             raise _lost("the connection to the scheduler is lost") from None
 
 

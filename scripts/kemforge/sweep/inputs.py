@@ -53,7 +53,7 @@ class Inputs:
     links: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, kernel: str) -> "Inputs":
+    def of(cls, kernel: str) -> Inputs:
         if not kernel:
             return cls()
         files = own_files(load_kernel(Path(kernel)))

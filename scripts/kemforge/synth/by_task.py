@@ -71,7 +71,7 @@ def _map_units(family: str, budget_ns: float, units: Iterable[Unit]) -> list[Map
             prologue = [goal, *unit.prologue]
             return map_design(list(files), unit.top, family, unit.blocks, True, prologue)
 
-    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    pool = ThreadPoolExecutor(os.process_cpu_count())
     try:
         futures = [pool.submit(copy_context().run, map_unit, unit) for unit in units]
         return [future.result() for future in futures]

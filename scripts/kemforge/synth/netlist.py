@@ -72,7 +72,7 @@ def _source_file(item: Json) -> str:
     return str(item["attributes"].get("src", "")).partition(":")[0]
 
 
-def _read_cell(name: str, cell: Json, setups: "_SetupTimes", clocks: set[int]) -> Cell:
+def _read_cell(name: str, cell: Json, setups: _SetupTimes, clocks: set[int]) -> Cell:
     times = setups.of(cell)
     inputs, outputs = [], []
     for port, bits in cell["connections"].items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from kemforge.sweep.output.plots import add_legend, is_wide, new_figure, picture, style_axes
 from kemforge.sweep.output.tables import significant
@@ -28,7 +28,7 @@ class Picture:
     svg: bytes
 
 
-Part: TypeAlias = str | Table | Picture
+type Part = str | Table | Picture
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def plot(stem: str, description: str, *panels: Panel) -> Picture:
     return Picture(stem, description, picture(drawing, ".svg"))
 
 
-def _draw(axes: "Axes", panel: Panel, colours: Mapping[str, str]) -> None:
+def _draw(axes: Axes, panel: Panel, colours: Mapping[str, str]) -> None:
     pairs = [pair for each in panel.series.values() for pair in each]
     words = list(dict.fromkeys(x for x, _ in pairs if isinstance(x, str)))
     width = 0.8 / len(panel.series)

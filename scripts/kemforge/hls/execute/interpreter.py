@@ -1,8 +1,6 @@
 """Runs a function on symbolic values. A branch on a run-time value forks the path, and the forks
 merge where they meet again; loops unroll because their counters stay constant."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager

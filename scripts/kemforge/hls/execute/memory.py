@@ -1,7 +1,5 @@
 """Symbolic memory: regions of cells that hold nodes or pointers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise

@@ -1,17 +1,15 @@
 """Path conditions, and how paths join again."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from kemforge.hls.graph.logic import all_of, any_of, invert
 from kemforge.hls.graph.node import TRUE, Node
 
 # The branch conditions that all hold on a path, outermost first.
 Guard = tuple[Node, ...]
-T = TypeVar("T")
 
 
-def join(
+def join[T](
     paths: Sequence[tuple[Guard, T]], merge: Callable[[Node, T, T], T], depth: int = 0
 ) -> tuple[Guard, T]:
     """Joins paths that exclude each other. `merge(condition, if_true, if_false)` gets only the

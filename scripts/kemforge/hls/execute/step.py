@@ -1,7 +1,5 @@
 """Runs one step of a task on unknown state and inputs, and notes all that it does."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 from kemforge.hls.directives import RuleBook

@@ -260,7 +260,7 @@ def equal(a: Node, b: Node) -> Node:
     if width == 1:
         return invert(bitwise("xor", a, b))
     if b.op == "const" and a.op == "concat" and any(map(is_fixed, a.operands)):
-        return all_of(map(equal, a.operands, cut(b, seams(a))))
+        return all_of(map(equal, a.operands, cut(b, seams(a)), strict=True))
     if b.op == "const" and a.op == "select" and all(map(is_fixed, a.operands[1:])):
         return select(a.operands[0], [equal(case, b) for case in a.operands[1:]])
     return make("eq", 1, (a, b))

@@ -1,16 +1,12 @@
 """Nodes, and the intervals that let operators shrink to the bits in use."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import TypeVar
 
 from kemforge.hls.errors import Location
 
-T = TypeVar("T")
 _serials = itertools.count()
 
 
@@ -153,7 +149,7 @@ class CycleError(Exception):
     pass
 
 
-def topological(
+def topological[T](
     roots: Iterable[T], needs: Callable[[T], Iterable[T]] = attrgetter("operands")
 ) -> list[T]:
     """Everything that the roots need, each after all that it needs."""

@@ -91,13 +91,17 @@ class Prover:
             case "or":
                 return [self._if(x, 1, y) for x, y in zip(a, b, strict=True)]
             case "xor":
-                return list(map(self._xor, a, b))
+                return list(map(self._xor, a, b, strict=True))
             case "add" | "sub":
                 return self._add(a, b, node.op == "sub")[:-1]
             case "ult":
                 return [self._not(self._add(a, b, subtract=True)[-1])]
             case "eq":
-                return [reduce(lambda same, x: self._if(x, 0, same), map(self._xor, a, b), 1)]
+                return [
+                    reduce(
+                        lambda same, x: self._if(x, 0, same), map(self._xor, a, b, strict=True), 1
+                    )
+                ]
         cases = operands[1:]
         for bit in a:
             cases = [

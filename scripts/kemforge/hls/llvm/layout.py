@@ -1,7 +1,5 @@
 """What lies where in a C++ object: its integers, and the streams and memories among them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Tokens, types and constants of LLVM's assembly language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

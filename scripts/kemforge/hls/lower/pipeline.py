@@ -1,7 +1,5 @@
 """A task as hardware sees it: registers, and ports that are each used once a step."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 

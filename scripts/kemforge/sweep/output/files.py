@@ -20,7 +20,7 @@ class OutputFolder:
         if (manifest := path / _MANIFEST).is_file():
             try:
                 self.ours = set(map(str, json.loads(manifest.read_bytes())["files"]))
-            except (ValueError, LookupError, TypeError):
+            except ValueError, LookupError, TypeError:
                 raise InputError(f"{manifest} is damaged; choose another --out") from None
 
     def check(self, names: Iterable[str]) -> None:

@@ -27,19 +27,19 @@ _SIDES = {
 
 
 class Name(NamedTuple):
-    panel: "Axes"
+    panel: Axes
     place: tuple[float, float]
     text: str
     colour: str
 
 
-def new_figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> Figure:
     from matplotlib.figure import Figure  # Slow to import, and a replay draws nothing.
 
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def picture(figure: "Figure", suffix: str) -> bytes:
+def picture(figure: Figure, suffix: str) -> bytes:
     """The same figure always gives the same bytes."""
     from matplotlib import rc_context
 
@@ -58,7 +58,7 @@ def plain(text: str, width: int = 100) -> str:
     return (line if len(line) <= width else f"{line[:width]}…").replace("$", r"\$")
 
 
-def style_axes(panel: "Axes", x: str, y: str, log_x: bool = False, log_y: bool = False) -> None:
+def style_axes(panel: Axes, x: str, y: str, log_x: bool = False, log_y: bool = False) -> None:
     from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
     panel.set(xlabel=plain(x), ylabel=plain(y))
@@ -75,7 +75,7 @@ def style_axes(panel: "Axes", x: str, y: str, log_x: bool = False, log_y: bool =
     panel.set_axisbelow(True)
 
 
-def add_legend(figure: "Figure", columns: int, title: str = "") -> None:
+def add_legend(figure: Figure, columns: int, title: str = "") -> None:
     """One below all panels, which names each series once."""
     keys = {
         label: handle
@@ -90,7 +90,7 @@ def is_wide(values: Sequence[float]) -> bool:
     return 0 < _WIDE_RANGE * min(values) <= max(values)
 
 
-def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str]) -> list[Name]:
+def draw_front(panel: Axes, chart: Chart, resource: str, names: Sequence[str]) -> list[Name]:
     """Of `names`, those on the front are returned with the peers', for `write_names`."""
     ours = [(getattr(each, resource), each.times[TOTAL]) for each in chart.ours]
     front = chart.front(resource)
@@ -119,7 +119,7 @@ def draw_front(panel: "Axes", chart: Chart, resource: str, names: Sequence[str])
     ]
 
 
-def write_names(figure: "Figure", names: Sequence[Name]) -> None:
+def write_names(figure: Figure, names: Sequence[Name]) -> None:
     """Each on the first side of its mark that has room. Below a front, there always is some."""
     from matplotlib.transforms import Bbox
 
