@@ -31,7 +31,7 @@ def assess(protect, q=641, masks_off=False):
 
 
 def assert_broken(assessment):
-    assert min(assessment.t_whole, assessment.t_multiplier) > THRESHOLD
+    assert min(*assessment.t_whole, *assessment.t_multiplier) > THRESHOLD
     assert assessment.traces_to_key
     assert assessment.key_rank_bits < 32
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from kemforge.errors import InputError
 from kemforge.leakage.batches import Batch
+from kemforge.leakage.registers import with_registers
 from kemforge.leakage.simulation import WHOLE, Bench, Setup
-from kemforge.leakage.ttest import t_test, t_test_of, with_registers
+from kemforge.leakage.ttest import t_test
 from kemforge.sim.instrumented.meter import PowerModel
 from leakage.shares import Shares
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.xdist_group("leakage")
 
 def leaks(target, **settings):
     bench = Bench(target, Setup(4000, **settings))
-    findings = with_registers(bench, t_test_of(bench).findings())
+    findings = with_registers(bench, bench.t_test().findings())
     return {(x.channel, x.order): x.register for x in findings if x.leaks}
 
 

@@ -99,19 +99,64 @@ struct Careless {
   }
 };
 
+// A gadget gets share 1 at its public input, or each share by the wire that is for the other.
+template <bool BY_WIRE>
+struct Smuggler {
+  using Inlet = gadget::SharedFifo<gadget::Boolean<Byte>, BY_WIRE ? 0 : 2>;
+
+  struct Copier {
+    void step(Bytes& in, Bytes& out, Bytes& side) {
+      KEMFORGE_PIPELINE;
+      const Byte x = in.read();
+      out.write(x);
+      side.write(BY_WIRE ? Byte{1} : x);
+    }
+  };
+
+  struct Adder : gadget::Gadget {
+    void step(Inlet& in, Bytes& addend, Bytes& out) {
+      KEMFORGE_PIPELINE;
+      gadget::Boolean<Byte> secret = in.read();
+      share(secret, 0) ^= addend.read();
+      out.write(declassify(secret, gadget::Because::IT_LEAVES_THE_CORE, true));
+    }
+  };
+
+  Splitter splitter;
+  Forward<Byte> forward;
+  Copier copier;
+  Adder adder;
+  Shared split;
+  Inlet inlet;
+  Fifo<Byte> side;
+
+  void connect(Bytes& in, Bytes& masks, Bytes& out) {
+    KEMFORGE_DATAFLOW;
+    run(splitter, in, masks, split);
+    run(forward, split[Domain<0>{}], inlet[Domain<BY_WIRE>{}]);
+    run(copier, split[Domain<1>{}], inlet[Domain<!BY_WIRE>{}], side);
+    run(adder, inlet, side, out);
+  }
+};
+
 void top(Bytes& a, Bytes& a_masks, Bytes& a_out, Bytes& b, Bytes& b_masks, Bytes& b_out, Bytes& c,
          Bytes& c_masks, Bytes& c_out, Bytes& d, Bytes& d_masks, Bytes& d_out, Bytes& e,
-         Bytes& e_masks, Bytes& e_out, Bytes& f, Bytes& f_masks, Stream<Vec<Byte, 2>>& exposed) {
+         Bytes& e_masks, Bytes& e_out, Bytes& f, Bytes& f_masks, Stream<Vec<Byte, 2>>& exposed,
+         Bytes& g, Bytes& g_masks, Bytes& g_out, Bytes& h, Bytes& h_masks, Bytes& h_out) {
   static Lane<Flaw::NONE> sound;
   static Lane<Flaw::SUM> sum;
   static Lane<Flaw::ONE_MEMORY> memory;
   static Lane<Flaw::SWAP> swap;
   static Lane<Flaw::HANDSHAKE> handshake;
   static Careless careless;
+  static Smuggler<false> aside;
+  static Smuggler<true> wired;
   sound.connect(a, a_masks, a_out);
   sum.connect(b, b_masks, b_out);
   memory.connect(c, c_masks, c_out);
   swap.connect(d, d_masks, d_out);
   handshake.connect(e, e_masks, e_out);
   careless.connect(f, f_masks, exposed);
+  aside.connect(g, g_masks, g_out);
+  wired.connect(h, h_masks, h_out);
 }

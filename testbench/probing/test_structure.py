@@ -25,6 +25,8 @@ def test_it_finds_each_planted_crossing_and_nothing_else(family):
     for fault in structure.faults:
         first.setdefault(re.match(r"[a-z]+", fault.place)[0], fault.what)
     assert first.pop("exposed").startswith("depends on share")
+    for name in "aside", "wired":
+        assert first.pop(name).endswith("to a gadget's input that is not for it")
     assert first == {
         "sum": "is for share 0, but takes share 1",
         "memory": "sees shares 0 and 1",

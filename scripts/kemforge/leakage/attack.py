@@ -14,8 +14,8 @@ import numpy as np
 from scalib.postprocessing import rank_nbin
 
 from kemforge.errors import InputError
-from kemforge.leakage.batches import Batch, Bytes, Samples, cut_at
-from kemforge.leakage.correlation import Floats, Guesses, pearson
+from kemforge.leakage.batches import GREATEST_SAMPLE, Batch, Bytes, Floats, Samples, cut_at
+from kemforge.leakage.correlation import Guesses, pearson
 from kemforge.leakage.ring import Numbers, Ring
 
 COEFFICIENTS = 256
@@ -58,6 +58,14 @@ def require_attackable(ring: Ring | None) -> Ring:
     if ring.q > _MOST_Q:
         raise InputError(f"the attack tries every value below q, which may be at most {_MOST_Q:,}")
     return ring
+
+
+def require_short(samples: int) -> None:
+    if samples > MOST_SAMPLES:
+        raise InputError(
+            f"the attack takes at most {MOST_SAMPLES:,} samples a trace, not {samples:,}: narrow "
+            "them with --window"
+        )
 
 
 class _Values:
@@ -137,18 +145,19 @@ class _Profile:
 
 
 def _centred(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Flat traces less the first one, each with its channels' sums, which no shuffling changes."""
-    first, limit = None, np.iinfo(np.int16).max
+    """Flat traces less the first one, each with its channels' sums, which no shuffling changes.
+
+    What nears 16 bits in the first batch, as a sum of measured samples does, is scaled down.
+    """
+    first, divisors = None, np.ones(1, np.int32)
     for batch in batches:
         traces = batch.traces.astype(np.int32)
         flat = np.hstack([traces.reshape(len(traces), -1), traces.sum(axis=1, dtype=np.int32)])
-        if flat.shape[1] - traces.shape[2] > MOST_SAMPLES:
-            raise InputError(
-                f"the attack takes at most {MOST_SAMPLES:,} samples a trace, not "
-                f"{traces[0].size:,}: narrow them with --window"
-            )
-        first = flat[0] if first is None else first
-        yield Batch((flat - first).clip(-limit, limit).astype(np.int16), batch.labels)
+        if first is None:
+            first = flat[0].copy()
+            divisors = np.abs(flat - first).max(axis=0) // (GREATEST_SAMPLE // 2) + 1
+        features = ((flat - first) // divisors).clip(-GREATEST_SAMPLE, GREATEST_SAMPLE)
+        yield Batch(features.astype(np.int16), batch.labels)
 
 
 def _progress(correlations: Floats, key: Numbers, traces: int) -> Progress:

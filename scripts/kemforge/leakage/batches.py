@@ -1,22 +1,24 @@
 """Traces pass from their source to an analysis a few at a time, so that memory stays bounded."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kemforge.errors import InputError
+
 Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float64]
 Samples = NDArray[np.int16]
 
 FIXED, RANDOM = 0, 1
 LEAST_TRACES, MOST_TRACES = 100, 100_000_000
 MOST_SAMPLES = 1 << 22  # In one trace, over all of its channels.
 _BATCH_SAMPLES, _BATCH_TRACES = 1 << 23, 128
-_RANGE = np.iinfo(np.int16)
+GREATEST_SAMPLE = np.iinfo(np.int16).max
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,26 @@ class Batch:
     labels: Bytes
 
 
+# Sees a test's traces on their way, as an export does.
+type Passing = Callable[[Iterator[Batch]], Iterator[Batch]]
+
+
 def as_samples(numbers: NDArray[Any]) -> Samples:
-    """As a 16-bit oscilloscope would round and clip them."""
-    return np.asarray(numbers.round().clip(_RANGE.min, _RANGE.max), np.int16)
+    """Rounded to 16 bits. None is clipped, since that would hide its leak."""
+    if max(numbers.max(), -numbers.min()) >= GREATEST_SAMPLE:
+        raise InputError(
+            f"a sample reaches {GREATEST_SAMPLE:,}, the most that 16 bits hold: trace less of the "
+            "design with --task"
+        )
+    return np.asarray(numbers.round(), np.int16)
+
+
+def require_size(cycles: int, channels: int, most: int) -> None:
+    if cycles * channels > most:
+        raise InputError(
+            f"a trace of {cycles:,} cycles would have {cycles * channels:,} samples, and the limit "
+            f"is {most:,}: narrow it with --window or --task"
+        )
 
 
 def in_parallel[Part](
@@ -40,14 +59,8 @@ def in_parallel[Part](
     start: Callable[[], None] | None = None,
 ) -> Iterator[Batch]:
     """In order, and only a little ahead of their use. Each thread first calls `start`."""
-    pending: deque[Future[Batch]] = deque()
     with ThreadPoolExecutor(workers, initializer=start) as pool:
-        for part in parts:
-            pending.append(pool.submit(simulate, part))
-            if len(pending) > workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from pool.map(simulate, parts, buffersize=workers + 1)
 
 
 def batch_ranges(traces: int, samples: int) -> Iterator[range]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 
 from kemforge.errors import InputError
 from kemforge.leakage.batches import (
+    GREATEST_SAMPLE,
     LEAST_TRACES,
     MOST_SAMPLES,
     MOST_TRACES,
     Batch,
     Bytes,
+    Floats,
     batch_ranges,
 )
 from kemforge.leakage.ring import Ring
@@ -26,7 +29,8 @@ TRACES, CLASSES, CIPHERTEXTS, KEY = (
     f"{name}.npy" for name in ("traces", "classes", "ciphertexts", "key")
 )
 _MOST_DESCRIPTION_BYTES = 1 << 20
-_LIMIT = np.iinfo(np.int16).max
+# A sample's range over all traces may be so many times that over a few dozen.
+_MOST_OUTLYING = 1000
 
 
 def exported(
@@ -67,13 +71,15 @@ class TraceFolder:
         traces = self._array(TRACES, "iuf")
         if traces.ndim != 2:
             raise self._error(TRACES, f"it must be traces × samples, not of shape {traces.shape}")
-        self.count, samples = traces.shape
+        self.count, self.samples = traces.shape
         if not LEAST_TRACES <= self.count <= MOST_TRACES:
             needed = f"{LEAST_TRACES:,} to {MOST_TRACES:,}"
             raise self._error(TRACES, f"it has {self.count:,} traces, and {needed} are needed")
-        self.window = range(samples)[slice(window.start, window.stop) if window else slice(None)]
+        self.window = range(self.samples)[
+            slice(window.start, window.stop) if window else slice(None)
+        ]
         if not self.window:
-            raise self._error(TRACES, f"the window is empty: a trace has {samples:,} samples")
+            raise self._error(TRACES, f"the window is empty: a trace has {self.samples:,} samples")
         if len(self.window) > MOST_SAMPLES:
             raise self._error(
                 TRACES, f"the limit is {MOST_SAMPLES:,} samples a trace: use --window"
@@ -84,13 +90,18 @@ class TraceFolder:
     def is_simulated(self) -> bool:
         return self.description.get("simulated") is True
 
-    def with_classes(self) -> Iterator[Batch]:
+    @cached_property
+    def classes(self) -> Bytes:
         classes = self._array(CLASSES, "biuf")
-        if classes.shape not in ((self.count,), (self.count, 1)):
-            raise self._error(CLASSES, f"its shape is {classes.shape}, not ({self.count},)")
+        if classes.squeeze().shape != (self.count,):
+            wanted = f"({self.count},), one for each row of {TRACES}"
+            raise self._error(CLASSES, f"its shape is {classes.shape}, not {wanted}")
         if not ((classes == 0) | (classes == 1)).all():
             raise self._error(CLASSES, "each class must be 0 (fixed) or 1 (random)")
-        return self._batches(classes.reshape(-1))
+        return classes.reshape(-1).astype(np.uint8)
+
+    def with_classes(self) -> Iterator[Batch]:
+        return self._batches(self.classes)
 
     def with_ciphertexts(self, ring: Ring) -> Iterator[Batch]:
         ciphertexts, shape = self._array(CIPHERTEXTS, "iu"), (self.count, ring.ciphertext_bytes)
@@ -99,7 +110,7 @@ class TraceFolder:
         return self._batches(self._bytes(CIPHERTEXTS, ciphertexts))
 
     def key(self, ring: Ring) -> Bytes:
-        key = self._array(KEY, "iu")
+        key = self._array(KEY, "iu").squeeze()
         if key.ndim != 1 or len(key) < ring.key_bytes:
             wanted = f"a dk, or its first {ring.key_bytes} bytes"
             raise self._error(KEY, f"it must be {wanted}, not of shape {key.shape}")
@@ -107,16 +118,36 @@ class TraceFolder:
 
     def _batches(self, labels: NDArray[Any]) -> Iterator[Batch]:
         """Samples that are not 16-bit integers are scaled to those, which moves no statistic."""
-        parts = [slice(x.start, x.stop) for x in batch_ranges(self.count, len(self.window))]
-        middle, scale = 0.0, 1.0
-        if not np.can_cast(self._traces.dtype, np.int16):
-            low, high = float(self._traces.min()), float(self._traces.max())
-            if not np.isfinite(high - low):
-                raise self._error(TRACES, "it holds a NaN or an infinity")
-            middle, scale = (low + high) / 2, _LIMIT / (high - low or 1)
-        for part in parts:
-            traces = ((self._traces[part].astype(float) - middle) * scale).round()
-            yield Batch(traces.astype(np.int16, "C")[:, :, None], labels[part].astype(np.uint8))
+        scaling = None if np.can_cast(self._traces.dtype, np.int16) else self._scaling()
+        for part in batch_ranges(self.count, len(self.window)):
+            rows = slice(part.start, part.stop)
+            traces = self._traces[rows]
+            if scaling:
+                traces = ((traces - scaling[0]) * scaling[1]).round()
+            yield Batch(traces.astype(np.int16, "C")[:, :, None], labels[rows].astype(np.uint8))
+
+    def _scaling(self) -> tuple[Floats, Floats]:
+        """Each sample has its own middle and factor, so that a loud one flattens no other."""
+
+        def bounds(traces: NDArray[Any]) -> tuple[Floats, Floats]:
+            return traces.min(axis=0).astype(float), traces.max(axis=0).astype(float)
+
+        low, high = bounds(self._traces)
+        if not (finite := np.isfinite(low) & np.isfinite(high)).all():
+            raise self._bad_value(int(finite.argmin()), "is a NaN or an infinity")
+        halves = np.split(self._traces[:LEAST_TRACES], 2)
+        usual = np.minimum(*(most - least for least, most in map(bounds, halves)))
+        if (wild := (usual > 0) & (high - low > _MOST_OUTLYING * usual)).any():
+            raise self._bad_value(
+                int(wild.argmax()), "lies so far from the other traces' that it would hide a leak"
+            )
+        return (low + high) / 2, GREATEST_SAMPLE / np.where(high > low, high - low, 1)
+
+    def _bad_value(self, sample: int, problem: str) -> InputError:
+        values = self._traces[:, sample].astype(float)
+        trace = np.abs(values - np.median(np.nan_to_num(values, posinf=0, neginf=0))).argmax()
+        place = f"sample {self.window[sample]} of trace {trace}, {values[trace]:g},"
+        return self._error(TRACES, f"{place} {problem}: remove that trace, or use --window")
 
     def _bytes(self, name: str, array: NDArray[Any]) -> NDArray[Any]:
         if array.dtype != np.uint8 and not 0 <= array.min() <= array.max() <= 0xFF:

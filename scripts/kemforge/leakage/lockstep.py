@@ -3,14 +3,15 @@
 import os
 import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kemforge.errors import InputError, KemforgeError
-from kemforge.leakage.batches import Batch, Bytes, as_samples, in_parallel
+from kemforge.errors import KemforgeError
+from kemforge.leakage.batches import Batch, Bytes, Passing, as_samples, in_parallel, require_size
 from kemforge.leakage.simulation import WHOLE, Setup, chosen_tasks, window_of
 from kemforge.leakage.ttest import TTest, t_from_powers
 from kemforge.sim.instrumented import Signal
@@ -37,6 +38,10 @@ class Experiment(ABC):
     planted: tuple[Signal, Signal] | None = None
     patience = 1 << 20
 
+    @property
+    def left_out_bits(self) -> int:
+        return sum(x.bits for x in self.circuit.signals if x.path in self.left_out)
+
     @abstractmethod
     def feed(self, machine: Lockstep, rng: np.random.Generator) -> Callable[[], None] | None:
         """Gives a wiped machine the inputs of CLASSES, with fresh masks. The trace starts after
@@ -47,64 +52,61 @@ class LockstepBench:
     """The number of traces is rounded up to a multiple of LANES. The seed alone decides them."""
 
     def __init__(self, experiment: Experiment, setup: Setup, workers: int | None = None) -> None:
-        self.experiment = experiment
+        self.experiment, self.title = experiment, experiment.title
         self.setup = replace(setup, traces=-(-setup.traces // LANES) * LANES)
         self._workers = workers or os.process_cpu_count() or 1
         self._signals = [x for x in experiment.circuit.signals if x.path not in experiment.left_out]
-        self.tasks = chosen_tasks(sorted({x.task for x in self._signals}), setup.tasks)
+        self.all_tasks = sorted({signal.task for signal in self._signals})
+        self.tasks = chosen_tasks(self.all_tasks, setup.tasks)
         self._idle = [pilot := Lockstep(experiment.circuit)]
         check = experiment.feed(pilot, np.random.default_rng([setup.seed, 0]))
         self.cycles = pilot.run(experiment.patience)
         self._check(pilot, check)
+        self.durations = {self.cycles}
         self.window = window_of(setup, self.cycles)
 
     def signals_of(self, *tasks: str) -> list[Signal]:
         return [signal for signal in self._signals if signal.task in tasks]
 
-    def t_test(self, passing: Callable[[Iterator[Batch]], Iterator[Batch]] = iter) -> TTest:
+    def t_test(self, passing: Passing | None = None) -> TTest:
         """Of each task, and of their sum. The sum's traces go through `passing`, in mixed order."""
         channels = [Channel(task, self.signals_of(task), self.setup.power) for task in self.tasks]
-        return self._test(channels, self.window, self.setup.noise, passing)
+        return self._test(channels, self.window, self.setup.traces, self.setup.noise, passing)
 
     def close_up(self, signals: Sequence[Signal], cycles: Sequence[int], traces: int) -> TTest:
-        """The same operations, without noise: a channel for each signal, in rising `cycles`."""
+        """The same test, without noise: a channel for each signal, in rising `cycles`."""
         channels = [Channel(str(signal), [signal], self.setup.power) for signal in signals]
-        test = self._test(channels, cycles, 0, iter, traces)
+        test = self._test(channels, cycles, traces)
         return TTest(test.t[..., :-1], test.channels[:-1], cycles, test.traces)
 
     def _test(
         self,
         channels: Sequence[Channel],
         cycles: Sequence[int],
-        noise: float,
-        passing: Callable[[Iterator[Batch]], Iterator[Batch]],
-        traces: int | None = None,
+        traces: int,
+        noise: float = 0,
+        passing: Passing | None = None,
     ) -> TTest:
-        if (samples := len(cycles) * (len(channels) + 1)) > MOST_SAMPLES:
-            raise InputError(
-                f"a trace of {len(cycles):,} cycles would have {samples:,} samples, and the limit "
-                f"is {MOST_SAMPLES:,}: narrow it with --window or --task"
-            )
+        require_size(len(cycles), len(channels) + 1, MOST_SAMPLES)
         sums, lock = np.zeros((len(cycles), len(channels) + 1, 2 * _SETS, POWERS)), threading.Lock()
 
         def simulate(number: int) -> Batch:
             rng, row = np.random.default_rng([self.setup.seed, 1, number]), 0
-            whole = np.zeros((len(cycles), LANES), np.float32)
+            whole = np.zeros((len(cycles), LANES), np.int16)
             for piece in self._pieces(channels, cycles, rng):
                 if noise:
-                    piece[:] = (
-                        piece + noise * rng.standard_normal(piece.shape, np.float32)
-                    ).round()
-                whole[row : row + len(piece)] = piece[:, -1]
+                    piece += noise * rng.standard_normal(piece.shape, np.float32)
+                    piece.round(out=piece)
+                if passing:
+                    whole[row : row + len(piece)] = as_samples(piece[:, -1])
                 with lock:
                     add_powers(piece, sums[row : row + len(piece)])
                 row += len(piece)
             order = rng.permutation(LANES)
-            return Batch(as_samples(whole).T[order, :, None], CLASSES[order])
+            return Batch(whole.T[order, :, None], CLASSES[order])
 
-        batches = -(-(traces or self.setup.traces) // LANES)
-        for _ in passing(in_parallel(simulate, range(batches), self._workers)):
-            pass
+        batches = -(-traces // LANES)
+        deque((passing or iter)(in_parallel(simulate, range(batches), self._workers)), maxlen=0)
         by_set = np.moveaxis(sums.reshape(*sums.shape[:2], _SETS, 2, POWERS), 2, 0)
         t = np.array([t_from_powers(each, batches * LANES // (2 * _SETS)) for each in by_set])
         return TTest(t, [*(x.name for x in channels), WHOLE], cycles, batches * LANES)
@@ -150,6 +152,6 @@ class LockstepBench:
 
     def _check(self, machine: Lockstep, check: Callable[[], None] | None) -> None:
         if not machine.answered:
-            raise KemforgeError(f"{self.experiment.title} gave no answer in time")
+            raise KemforgeError(f"{self.title} gave no answer in time")
         if check:
             check()

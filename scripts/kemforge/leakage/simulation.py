@@ -14,12 +14,15 @@ from kemforge.leakage.batches import (
     MOST_SAMPLES,
     Batch,
     Bytes,
+    Passing,
     Samples,
     as_samples,
     batch_ranges,
     in_parallel,
+    require_size,
 )
 from kemforge.leakage.targets import Target, random_bytes
+from kemforge.leakage.ttest import TTest, t_test
 from kemforge.sim.instrumented import Machine, Signal
 from kemforge.sim.instrumented.meter import Channel, Meter, PowerModel
 
@@ -44,17 +47,18 @@ class Bench:
     def __init__(self, target: Target, setup: Setup, workers: int | None = None) -> None:
         self.target, self.setup = target, setup
         self._workers = workers or os.process_cpu_count() or 1
-        self.tasks = chosen_tasks(target.model.tasks, setup.tasks)
+        self.title, self.all_tasks = target.title, target.model.tasks
+        self.tasks = chosen_tasks(self.all_tasks, setup.tasks)
         rng = np.random.default_rng([setup.seed, 0])
         self.secret = target.draw_secrets(rng, 1)
         self._public = random_bytes(rng, 1, target.public_bytes)
 
         pilot = Machine(target.model)
         pilot.feed(next(target.inputs(self.secret, self._public, rng)), target.awaited)
-        self._length = pilot.run(target.patience)
+        self.cycles = pilot.run(target.patience)
         target.check(pilot)
-        self.durations = {self._length}
-        self.window = window_of(setup, self._length)
+        self.durations = {self.cycles}
+        self.window = window_of(setup, self.cycles)
 
     def signals_of(self, *tasks: str) -> list[Signal]:
         return [signal for signal in self.target.model.signals if signal.task in tasks]
@@ -66,27 +70,27 @@ class Bench:
         """One public input, and the fixed secret or a random one. The channels are the tasks, and
         then their sum."""
         channels = [Channel(task, self.signals_of(task), self.setup.power) for task in self.tasks]
-        return self._batches(_Job(channels, [self.window], self.setup.noise, summed=True))
+        job = _Job(channels, [self.window], self.setup.traces, self.setup.noise, summed=True)
+        return self._batches(job)
 
-    def close_up(self, signals: Sequence[Signal], cycles: Sequence[int]) -> Iterator[Batch]:
-        """The same operations, without noise: a channel for each signal, in rising `cycles`."""
+    def t_test(self, passing: Passing | None = None) -> TTest:
+        batches = (passing or iter)(self.fixed_against_random())
+        return t_test(batches, self.setup.traces, [*self.tasks, WHOLE], self.window)
+
+    def close_up(self, signals: Sequence[Signal], cycles: Sequence[int], traces: int) -> TTest:
+        """The same test, without noise: a channel for each signal, in rising `cycles`."""
         channels = [Channel(str(signal), [signal], self.setup.power) for signal in signals]
-        return self._batches(_Job(channels, [range(cycle, cycle + 1) for cycle in cycles], 0))
+        job = _Job(channels, [range(cycle, cycle + 1) for cycle in cycles], traces)
+        return t_test(self._batches(job), traces, [x.name for x in channels], cycles)
 
     def known_ciphertexts(self, channels: Sequence[Channel]) -> Iterator[Batch]:
         """The fixed secret, and random public inputs."""
-        return self._batches(_Job(channels, [self.window], self.setup.noise, attacks=True))
+        job = _Job(channels, [self.window], self.setup.traces, self.setup.noise, attacks=True)
+        return self._batches(job)
 
     def _batches(self, job: _Job) -> Iterator[Batch]:
-        samples = job.cycles * (len(job.channels) + job.summed)
-        if samples > MOST_SAMPLES:
-            raise InputError(
-                f"a trace of {job.cycles:,} cycles would have {samples:,} samples, and the limit "
-                f"is {MOST_SAMPLES:,}: narrow it with --window or --task"
-            )
-        return self._in_parallel(job, batch_ranges(self.setup.traces, samples))
-
-    def _in_parallel(self, job: _Job, parts: Iterator[range]) -> Iterator[Batch]:
+        channels = len(job.channels) + job.summed
+        require_size(job.cycles, channels, MOST_SAMPLES)
         own = threading.local()
 
         def start() -> None:
@@ -105,6 +109,7 @@ class Bench:
                 self._record(own.machine, own.meter, job.spans, trace)
             return Batch(_finished(traces, job, rng), labels)
 
+        parts = batch_ranges(job.traces, job.cycles * channels)
         return in_parallel(simulate, parts, self._workers, start)
 
     def _draw(self, job: _Job, rng: np.random.Generator, count: int) -> tuple[Bytes, Bytes, Bytes]:
@@ -125,7 +130,7 @@ class Bench:
             machine.run(span.start - machine.cycle)
             meter.record(trace[row : row + len(span)])
             row += len(span)
-        if spans[-1].stop == self._length:
+        if spans[-1].stop == self.cycles:
             machine.run(self.target.patience)
             self.target.check(machine)
             self.durations.add(machine.cycle)
@@ -135,7 +140,8 @@ class Bench:
 class _Job:
     channels: Sequence[Channel]
     spans: Sequence[range]
-    noise: float
+    traces: int
+    noise: float = 0
     summed: bool = False
     attacks: bool = False
 
@@ -149,6 +155,8 @@ def _finished(traces: Samples, job: _Job, rng: np.random.Generator) -> Samples:
     if job.summed:
         whole = traces.sum(axis=2, dtype=np.int32, keepdims=True)
         traces = np.concatenate([traces, as_samples(whole)], axis=2)
+    else:
+        traces = as_samples(traces)  # The meter saturates.
     for trace in traces if job.noise else ():
         trace[:] = as_samples(trace + job.noise * rng.standard_normal(trace.shape, np.float32))
     return traces

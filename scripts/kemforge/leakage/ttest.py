@@ -1,30 +1,21 @@
 """Welch's t-test of first and second order, on two independent sets of traces."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 from scalib.metrics import Ttest
 
 from kemforge.errors import InputError
-from kemforge.leakage.batches import Batch, cut_at
-from kemforge.leakage.simulation import WHOLE, Bench
-
-if TYPE_CHECKING:
-    from kemforge.leakage.lockstep import LockstepBench
+from kemforge.leakage.batches import Batch, Floats, cut_at
+from kemforge.tables import figure
 
 THRESHOLD = 4.5
 ORDERS = (1, 2)
 # What stands for the infinite t of two classes that are each constant, and differ.
 GREATEST_T = 1e6
 _LEAST_IN_A_CLASS = 10
-# A leak's register is sought with as many traces as should give it this t, and no fewer than these.
-_CLOSE_UP_T, _LEAST_CLOSE_UPS = 15, 200
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -72,14 +63,12 @@ def t_test(
 ) -> TTest:
     """The first half of so many traces is one set, and the second half the other."""
     sets, sizes = [Ttest(d=len(ORDERS)), Ttest(d=len(ORDERS))], np.zeros((2, 2), int)
-    for done, batch in cut_at(batches, [traces // 2, traces]):
+    for done, batch in cut_at(batches, [traces // 2]):
         half = int(done > traces // 2)
         sets[half].fit_u(
             batch.traces.reshape(len(batch.traces), -1), batch.labels.astype(np.uint16)
         )
         sizes[half] += np.bincount(batch.labels, minlength=2)
-        if done == traces:
-            break
     if sizes.min() < _LEAST_IN_A_CLASS:
         raise InputError(
             f"each half of the traces needs {_LEAST_IN_A_CLASS} of each class, but the halves have "
@@ -101,32 +90,5 @@ def t_from_powers(sums: Floats, traces: int) -> Floats:
     return np.asarray(np.nan_to_num(t).clip(-GREATEST_T, GREATEST_T))
 
 
-def t_test_of(bench: Bench, batches: Iterable[Batch] | None = None) -> TTest:
-    """`batches` are those of the bench's `fixed_against_random`."""
-    batches = bench.fixed_against_random() if batches is None else batches
-    return t_test(batches, bench.setup.traces, [*bench.tasks, WHOLE], bench.window)
-
-
-def with_registers(bench: Bench | LockstepBench, findings: Sequence[Finding]) -> list[Finding]:
-    """Names, for each task that leaks, the signal that leaks most by itself in that cycle.
-
-    None may do so: two shares, say, leak at second order only in their sum.
-    """
-    leaks = [finding for finding in findings if finding.leaks and finding.channel != WHOLE]
-    if not leaks:
-        return list(findings)
-    signals = bench.signals_of(*(leak.channel for leak in leaks))
-    cycles = sorted({leak.time for leak in leaks})
-    enough = bench.setup.traces * (_CLOSE_UP_T / min(leak.t for leak in leaks)) ** 2
-    traces = min(bench.setup.traces, max(_LEAST_CLOSE_UPS, int(enough)))
-    if isinstance(bench, Bench):
-        close = t_test(bench.close_up(signals, cycles), traces, [*map(str, signals)], cycles)
-    else:
-        close = bench.close_up(signals, cycles, traces)
-
-    def named(leak: Finding) -> Finding:
-        t = close.confirmed[ORDERS.index(leak.order), cycles.index(leak.time)]
-        t = t * [signal.task == leak.channel for signal in signals]
-        return replace(leak, register=str(signals[t.argmax()]) if t.max() > THRESHOLD else None)
-
-    return [named(finding) if finding in leaks else finding for finding in findings]
+def t_figure(t: float) -> str:
+    return "∞" if t >= GREATEST_T else figure(t, 1)

@@ -17,8 +17,10 @@ from kemforge.leakage.decapsulations import Varied
 from kemforge.masking.randomness import generators_of, random_bits
 from kemforge.masking.targets import MOST_CYCLES
 from kemforge.masking.trials import Trial
-from kemforge.probing import flows, structure
-from kemforge.probing import report as gadget_report
+from kemforge.probing.catalogue import probed_gadgets, tested_gadgets
+from kemforge.probing.makers import STRUCTURE_MAKERS
+from kemforge.probing.structure import check_core
+from kemforge.probing.t_tests import t_test_gadget
 from kemforge.protect.report.measurements import Measurement
 from kemforge.sim.instrumented.meter import PowerModel
 from kemforge.synth import xilinx
@@ -26,7 +28,7 @@ from kemforge.synth.area import Area
 from kemforge.synth.cores import synthesize_core
 from kemforge.tools import environment_of
 
-CACHE_KINDS = ("leakage", "probing")
+CACHE_KINDS = ("kernels", "leakage", "probing")
 LONG_TRACES = 100_000
 _OTHER_SETS = ("ml-kem-512", "ml-kem-1024", "lightsaber", "firesaber", "oder-1024")
 
@@ -37,6 +39,7 @@ class Part(StrEnum):
     T_TESTS = "t-tests"
     CONTROLS = "controls"
     GADGETS = "gadgets"
+    GADGET_T_TESTS = "gadget-t-tests"
     AREA = "area"
     STRUCTURE = "structure"
     PLAIN_CYCLES = "plain-cycles"
@@ -121,12 +124,12 @@ def _structure(row: Row) -> Separation:
     core = row.core()
 
     def fill(folder: Path) -> None:
-        found = structure.check_core(core, xilinx.TIMED_FAMILY)
+        found = check_core(core, xilinx.TIMED_FAMILY)
         opened = sum(each.flip_flops for each in found.declassifications)
         fields = len(found.gadgets), opened, [fault.place for fault in found.faults]
         (folder / "structure.json").write_text(json.dumps(fields))
 
-    key = digest(files=[*core.verilog, Path(structure.__file__), Path(flows.__file__)])
+    key = digest(environment_of("yosys"), files=[*core.verilog, *STRUCTURE_MAKERS])
     folder = cached_folder("probing", key, fill)
     return Separation(*json.loads((folder / "structure.json").read_text()))
 
@@ -143,7 +146,11 @@ def measurements() -> list[Job]:
         *of_rows(Part.RANDOMNESS, lambda row: random_bits(row.core())),
         *of_trials(Part.T_TESTS, TRIALS),
         *of_trials(Part.CONTROLS, CONTROLS),
-        Measurement(Part.GADGETS, "all", "", partial(gadget_report.tables, measure=True)),
+        *(Measurement(Part.GADGETS, x.title, "", x.probe) for x in probed_gadgets()),
+        *(
+            Measurement(Part.GADGET_T_TESTS, x.title, "", partial(t_test_gadget, x))
+            for x in tested_gadgets()
+        ),
         *of_rows(Part.AREA, partial(_size, masked=True)),
         *of_rows(Part.STRUCTURE, _structure),
         *of_rows(Part.PLAIN_CYCLES, partial(_cycles, masked=False)),

@@ -7,7 +7,7 @@ from typing import Any
 
 from kemforge.bench.survey import Survey
 from kemforge.core.protocol import Op
-from kemforge.leakage.ttest import GREATEST_T, THRESHOLD, Finding
+from kemforge.leakage.ttest import THRESHOLD, Finding, t_figure
 from kemforge.masking.measurements import (
     CONTROLS,
     HEADLINES,
@@ -19,7 +19,8 @@ from kemforge.masking.measurements import (
 )
 from kemforge.masking.targets import MOST_CYCLES, MOST_DELAY_NS, MOST_LUTS, PEERS
 from kemforge.masking.trials import Result, Trial
-from kemforge.probing import report as gadget_report
+from kemforge.probing.catalogue import probed_gadgets, tested_gadgets
+from kemforge.probing.report import probing_table, t_test_table
 from kemforge.tables import Table, brams, figure
 
 _OPS = [op for op in Op if Op.KEYGEN <= op <= Op.DECAPS_KEPT]
@@ -46,10 +47,6 @@ def _name(row: Row | Trial) -> str:
     return f"`{row.set}` {row.profile}" + (f" with `{others}`" if others else "")
 
 
-def _t(finding: Finding) -> str:
-    return "∞" if finding.t >= GREATEST_T else figure(finding.t, 1)
-
-
 def _place(finding: Finding) -> str:
     return f"`{finding.register or finding.channel}`"
 
@@ -61,7 +58,12 @@ class Page:
     def write(self, folder: Path) -> None:
         tables = [self._targets(), self._peers(), self._cycles(), self._areas(), self._randomness()]
         tables += [self._t_tests(), self._controls(), self._structures()]
-        tables += self._result(Part.GADGETS, "all") or gadget_report.tables()
+        tables += [
+            probing_table([(x, self._result(Part.GADGETS, x.title)) for x in probed_gadgets()]),
+            t_test_table(
+                [(x, self._result(Part.GADGET_T_TESTS, x.title)) for x in tested_gadgets()]
+            ),
+        ]
         texts = [_HEAD, *(f"## {table.title}\n\n{table.markdown()}" for table in tables)]
         (folder / "masking.md").write_text("\n\n".join(texts) + "\n", encoding="utf-8")
 
@@ -190,9 +192,10 @@ class Page:
 
     def _t_tests(self) -> Table:
         def cells(_: Trial, x: Result) -> list[str]:
-            verdict = f"**leaks** in {_place(x.first)}" if x.first.leaks else "no leak"
+            passed = "no leak" if x.second.leaks else "**its control shows no leak**"
+            verdict = f"**leaks** in {_place(x.first)}" if x.first.leaks else passed
             sizes = map(figure, (x.cycles, x.tasks, x.left_out_bits))
-            return [*sizes, _t(x.first), verdict, _t(x.second)]
+            return [*sizes, t_figure(x.first.t), verdict, t_figure(x.second.t)]
 
         columns = [*_TRIAL_COLUMNS, ">Cycles", ">Tasks", ">Bits left out", ">t, order 1", "Verdict"]
         columns += [">t, order 2"]
@@ -212,7 +215,7 @@ class Page:
         def cells(trial: Trial, x: Result) -> list[str]:
             control = "masks off" if trial.masks_off else "one planted bit"
             verdict = "found" if x.first.leaks else "**missed**"
-            return [control, verdict, _t(x.first), _place(x.first), figure(x.leaking_tasks)]
+            return [control, verdict, t_figure(x.first.t), _place(x.first), figure(x.leaking_tasks)]
 
         columns = [
             *_TRIAL_COLUMNS,

@@ -9,11 +9,12 @@ from kemforge.cache import cached_folder, digest
 from kemforge.core.build import Core, build_core
 from kemforge.core.protocol import Op
 from kemforge.core.sets import permitted_set
-from kemforge.leakage import decapsulations, lockstep
 from kemforge.leakage.decapsulations import Decapsulations, Varied
 from kemforge.leakage.lockstep import LockstepBench
+from kemforge.leakage.makers import LEAKAGE_MAKERS
+from kemforge.leakage.registers import with_registers
 from kemforge.leakage.simulation import Setup
-from kemforge.leakage.ttest import ORDERS, Finding, with_registers
+from kemforge.leakage.ttest import ORDERS, Finding
 from kemforge.sim.instrumented.meter import PowerModel
 
 
@@ -60,8 +61,7 @@ class Trial:
             findings = bench.t_test().findings()
         first, second = ([x for x in findings if x.order == order] for order in ORDERS)
         worst = first[0] if self.masks_off or self.planted else with_registers(bench, first[:1])[0]
-        left_out = sum(x.bits for x in experiment.circuit.signals if x.path in experiment.left_out)
-        sizes = bench.setup.traces, bench.cycles, len(bench.tasks), left_out
+        sizes = bench.setup.traces, bench.cycles, len(bench.tasks), experiment.left_out_bits
         leaking = sum(x.leaks for x in first if x.channel in bench.tasks)
         return Result(*sizes, leaking, worst, second[0])
 
@@ -69,7 +69,6 @@ class Trial:
         def fill(folder: Path) -> None:
             (folder / "result.json").write_text(json.dumps(asdict(self.run())))
 
-        makers = [Path(module.__file__ or "") for module in (decapsulations, lockstep)]
-        key = digest(astuple(self), files=[*self.core().verilog, *makers])
+        key = digest(astuple(self), files=[*self.core().verilog, *LEAKAGE_MAKERS, Path(__file__)])
         fields = json.loads((cached_folder("leakage", key, fill) / "result.json").read_text())
         return Result(**fields | {order: Finding(**fields[order]) for order in ("first", "second")})

@@ -1,16 +1,13 @@
 """The results as tables."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
 from math import log2
 
-from kemforge.cache import NotCachedError, without_filling
-from kemforge.leakage.ttest import GREATEST_T, THRESHOLD
-from kemforge.probing.catalogue import probed_gadgets, tested_gadgets
+from kemforge.leakage.ttest import THRESHOLD, t_figure
 from kemforge.probing.checker import Outcome
-from kemforge.probing.structure import Structure
+from kemforge.probing.labels import Structure
 from kemforge.probing.subject import Subject
-from kemforge.probing.t_tests import Leakage, t_test_gadget
+from kemforge.probing.t_tests import Leakage
 from kemforge.tables import Table, figure
 
 _MOST_FINDINGS, _MOST_NAMES = 10, 6
@@ -18,10 +15,6 @@ _MOST_FINDINGS, _MOST_NAMES = 10, 6
 
 def _distance(value: float) -> str:
     return f"2^{log2(value):.1f}" if 0 < value < 0.01 else f"{value:.2g}"
-
-
-def _t(value: float) -> str:
-    return "∞" if value >= GREATEST_T else figure(value, 1)
 
 
 def _some(names: Sequence[str]) -> str:
@@ -67,7 +60,11 @@ def t_test_table(results: Sequence[tuple[Subject, Leakage | None]]) -> Table:
     def cells(x: Leakage) -> list[str]:
         values = x.first_order, x.second_order, x.masks_off, x.planted_bit
         passed = "passes" if x.controls_leak else "passes, but a control shows no leak"
-        return [figure(x.traces), *map(_t, values), f"leaks in {x.where}" if x.leaks else passed]
+        return [
+            figure(x.traces),
+            *map(t_figure, values),
+            f"leaks in {x.where}" if x.leaks else passed,
+        ]
 
     columns = [">Traces a set", ">First order", ">Second order", ">Masks off", ">Planted bit"]
     return Table(
@@ -97,17 +94,3 @@ def structure_tables(title: str, netlist: str, structure: Structure) -> list[Tab
     faults = [[x.place, x.what, ", ".join(x.sources)] for x in structure.faults]
     note = ["The first is nearest the masks. Later ones may only follow from it."]
     return found + [Table("Faults", ["Where", "What", "From"], faults, note)] * bool(faults)
-
-
-def tables(measure: bool = False) -> list[Table]:
-    """Of all shipped gadgets. Without `measure`, what the cache lacks is a question mark."""
-
-    def result[Result](check: Callable[[Subject], Result], subject: Subject) -> Result | None:
-        with suppress(NotCachedError), nullcontext() if measure else without_filling("probing"):
-            return check(subject)
-        return None
-
-    return [
-        probing_table([(x, result(Subject.probe, x)) for x in probed_gadgets()]),
-        t_test_table([(x, result(t_test_gadget, x)) for x in tested_gadgets()]),
-    ]

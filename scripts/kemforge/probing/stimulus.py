@@ -92,6 +92,16 @@ class Stimulus:
     # The inputs that give uniform bits without end.
     masks: list[str]
 
+    def require_used(self, taken: Mapping[str, int], gave_output: bool) -> None:
+        """`taken` counts each input's beats. A run that ends early would pass too easily."""
+        for port, beats in self.public.items():
+            if taken[port] < len(beats):
+                raise InputError(
+                    f"it stops after {taken[port]} of the {len(beats)} beats of {port}"
+                )
+        if not gave_output:
+            raise InputError("these inputs give no output, so they check too little")
+
 
 def is_masks(port: str) -> bool:
     return MASKS in port.split("_")

@@ -15,11 +15,10 @@ from kemforge.hls.network import top_ports
 from kemforge.kernels.build import BuiltKernel, build_top
 from kemforge.probing.checker import Finding, Model, Outcome, check_probing
 from kemforge.probing.gates import Gates, read_gates
+from kemforge.probing.makers import PROBING_MAKERS
 from kemforge.probing.stimulus import Probed, Stimulus, make_stimulus
 from kemforge.synth.xilinx import TIMED_FAMILY, mapped_netlist
 from kemforge.tools import environment_of
-
-_CHECKER = ("expressions", "gates", "unrolling", "reduction", "distribution", "checker")
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ class Subject:
                 )
             (folder / "outcome.json").write_text(json.dumps(asdict(found)))
 
-        files = [*self.verilog, *(Path(__file__).with_name(f"{name}.py") for name in _CHECKER)]
+        files = [*self.verilog, *PROBING_MAKERS]
         key = digest(self.stimulus, probed, family, environment_of("yosys"), files=files)
         stored = json.loads((cached_folder("probing", key, fill) / "outcome.json").read_text())
         return Outcome(**stored | {"findings": [Finding(**x) for x in stored["findings"]]})
@@ -79,5 +78,6 @@ class Subject:
 def subject_of(kernel: BuiltKernel) -> Subject:
     """Its model may define `probed(parameters)`."""
     own = kernel.description
-    probed = kernel.model.optional("probed", Probed) if own.model else None
-    return Subject(own.name, "", own.source, own.top, {}, probed or Probed(), kernel.directives)
+    probed = (kernel.model.optional("probed", Probed) if own.model else None) or Probed()
+    size = f"first {probed.cycles} cycles" if probed.cycles else ""
+    return Subject(own.name, size, own.source, own.top, {}, probed, kernel.directives)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from kemforge import progress
 from kemforge.cache import cached_folder, digest
-from kemforge.errors import InputError
 from kemforge.leakage.lockstep import CLASSES, Experiment, LockstepBench
+from kemforge.leakage.makers import LEAKAGE_MAKERS
 from kemforge.leakage.simulation import Setup
 from kemforge.leakage.ttest import THRESHOLD, TTest
 from kemforge.probing.stimulus import MOST_CYCLES, Known, Secret, Slot, declassified_names
@@ -79,9 +79,8 @@ class _GadgetExperiment(Experiment):
         zeros = {x: np.zeros((MOST_CYCLES, self._words[x], LANES), np.uint64) for x in masks}
         _feed(machine, self._public | zeros, dict.fromkeys(outputs, MOST_CYCLES + 1))
         machine.run(MOST_CYCLES)
-        moved = {port: machine.moved(port).shape[1] for port in (*masks, *outputs)}
-        if not any(moved[port] for port in outputs):
-            raise InputError("these inputs give no output, so they check too little")
+        moved = {x.name: machine.moved(x.name).shape[1] for x in self.circuit.streams}
+        self._stimulus.require_used(moved, any(moved[port] for port in outputs))
         return {port: moved[port] for port in masks}, {port: moved[port] for port in outputs}
 
     def feed(self, machine: Lockstep, rng: np.random.Generator) -> None:
@@ -158,6 +157,6 @@ def t_test_gadget(subject: Subject, traces: int = TRACES) -> Leakage:
         )
         (folder / "leakage.json").write_text(json.dumps(asdict(found)))
 
-    files = [*subject.verilog, Path(__file__)]
+    files = [*subject.verilog, *LEAKAGE_MAKERS, Path(__file__)]
     key = digest(subject.stimulus, subject.probed.declassified, traces, files=files)
     return Leakage(**json.loads((cached_folder("probing", key, fill) / "leakage.json").read_text()))

@@ -101,19 +101,10 @@ class Unrolling:
             yield self._held()
             moved = self._transfer() | self._clock()
             if not moved and not stall:
-                return self._check_finished()
+                self._stimulus.require_used(self._taken, any(self.outputs.values()))
+                return
         if not most:
             raise InputError(f"it still runs after {MOST_CYCLES:,} cycles: give fewer beats")
-        return None
-
-    def _check_finished(self) -> None:
-        for port, beats in self._beats.items():
-            if self._taken[port] < len(beats):
-                raise InputError(
-                    f"it stops after {self._taken[port]} of the {len(beats)} beats of {port}"
-                )
-        if not any(self.outputs.values()):
-            raise InputError("these inputs give no output, so they check too little")
 
     def _drive(self, willing: Collection[str]) -> None:
         for port, taken in self._taken.items():

@@ -1,8 +1,7 @@
 """The text of reports/protections.md, from the measurements so far."""
 
-import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from kemforge.faults.claims import CLAIMS, LEAST_COVERAGE
 from kemforge.faults.outcomes import Outcome, Tally, bounds
 from kemforge.faults.tables import COVERAGE_NOTE, share, tally_table
 from kemforge.leakage.rows import METHOD, Assessment
-from kemforge.leakage.ttest import THRESHOLD
+from kemforge.leakage.ttest import THRESHOLD, t_figure
 from kemforge.protect.kernel import MASK_GENERATORS, table_rows
 from kemforge.protect.protections import Protections
 from kemforge.protect.report.captions import CAPTIONS, codes_table
@@ -44,7 +43,7 @@ class Page:
         (folder / "protections").mkdir(parents=True, exist_ok=True)
         for name in CAPTIONS:
             if drawn := self._result(Part.FIGURES, name):
-                shutil.copyfile(drawn.picture, folder / "protections" / f"{name}.png")
+                drawn.picture.copy(folder / "protections" / f"{name}.png")
         parts = [_HEAD, *self._costs(), *self._faults(), *self._figures(), *self._missing()]
         texts = (x if isinstance(x, str) else f"## {x.title}\n\n{x.markdown()}" for x in parts)
         (folder / "protections.md").write_text("\n\n".join(texts) + "\n", encoding="utf-8")
@@ -116,6 +115,9 @@ class Page:
                 "Counts grow by √2, and another seed may move one by a step.",
                 "Every kernel takes its key and gives its message unmasked, so a whole one that "
                 "passes here is expected to fail with more traces.",
+                "The three `shuffle` rows have the same t, because all rows have one seed and no "
+                "order touches the registers that leak most: the message as it leaves, and the "
+                "idle multiplier's copy of the key's first beat.",
                 "`crt` alone draws no masks and hides nothing.",
             ],
         )
@@ -191,8 +193,9 @@ def _judged(name: str, tally: Tally) -> Iterator[str]:
         yield f"*{name}*: {tally[Outcome.ACCEPTED]:,} turned a rejection into an acceptance."
 
 
-def _t_value(t: float) -> str:
-    return f"{t:,.1f} {'**fails**' if t > THRESHOLD else 'passes'}"
+def _t_value(values: Sequence[float]) -> str:
+    verdict = "**fails**" if values[-1] > THRESHOLD else "passes"
+    return f"{', then '.join(map(t_figure, values))} {verdict}"
 
 
 def _attacked(found: Assessment | None) -> list[str]:
