@@ -15,6 +15,7 @@ from kemforge.cli.options import Backend, BackendChoice, Json, examples
 from kemforge.cli.output import err, print_json, print_table, say, warn
 from kemforge.errors import InputError, KemforgeError
 from kemforge.sweep.output.fit import Objective
+from kemforge.sweep.output.tables import cause_of, one_line, summary_table
 from kemforge.sweep.points import GIGABYTE, Result, Status, Sweep
 from kemforge.synth.parts import DEFAULT_PART, find_part
 from kemforge.tables import Table
@@ -101,7 +102,6 @@ def sweep(
     """Build, check and measure many designs, and find the best that fits a part."""
     from kemforge.sweep import output
     from kemforge.sweep.output.fit import winners, write_winners
-    from kemforge.sweep.output.tables import summary_table
     from kemforge.sweep.run import Options, SweepRun
     from kemforge.sweep.script import read_sweep, select
 
@@ -129,6 +129,8 @@ def sweep(
         return
 
     folder = out or Path("build") / f"sweep-{chosen.name}"
+    if only and not run and Path(name).resolve().parent == folder.resolve():
+        raise InputError(f"--only would drop the other points from {name}; choose another --out")
     output.check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     if run:
@@ -168,7 +170,7 @@ def _progress_bar() -> Iterator[Listener]:
         task = bar.add_task("", visible=False)
 
         def listen(result: Result | None, done: int, total: int) -> None:
-            latest = f"{result.point.name}: {result.status}" if result else "measuring"
+            latest = one_line(f"{result.point.name}: {result.status}") if result else "measuring"
             bar.update(task, completed=done, total=total, description=latest, visible=True)
             if not err.is_terminal:
                 err.print(f"[{done}/{total}] {latest}", soft_wrap=True)
@@ -192,15 +194,13 @@ def _show_points(chosen: Sweep, results: list[Result], json: bool) -> None:
         print_json(results)
     else:
         for result in results:
-            say(f"{result.status:<13} {result.point.name}")
+            say(f"{result.status:<13} {one_line(result.point.name)}")
         say(f"Points of {chosen.title}: {len(results):,}")
 
 
 def _show_failures(results: list[Result]) -> None:
     failed = [x for x in results if x.status not in (Status.OK, Status.UNMEASURED)]
     for result in failed[:_SHOWN_FAILURES]:
-        lines = result.reason.splitlines()
-        cause = next((line for line in lines if "error:" in line.lower()), "".join(lines[:1]))
-        warn(f"{result.point.name}: {result.status}: {cause}")
+        warn(one_line(f"{result.point.name}: {result.status}: {cause_of(result)}"))
     if len(failed) > _SHOWN_FAILURES:
         warn(f"{len(failed) - _SHOWN_FAILURES:,} more points failed; see results.csv")

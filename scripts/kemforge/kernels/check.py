@@ -22,13 +22,9 @@ class WrongAnswerError(KemforgeError):
     """The hardware differs from the model, or from the scheme's reference."""
 
 
-def case_of(kernel: BuiltKernel, seed: int = 0) -> Case:
-    return kernel.model.case(seed)
-
-
 def check_kernel(kernel: BuiltKernel, seed: int = 0) -> Run:
     """Runs the model's case with and without stalls, and returns the run without."""
-    case = case_of(kernel, seed)
+    case = kernel.model.case(seed)
     run = _checked_run(kernel, case, 0, seed)
     _checked_run(kernel, case, _STALL, seed)
     return run

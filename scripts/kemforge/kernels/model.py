@@ -40,12 +40,12 @@ class KernelModel:
         self._cases = self._names.get("cases")
         if not callable(self._cases):
             raise InputError(f"{file}: it must define cases(parameters, rng)")
-        self.takes_masks = "masks" in inspect.signature(self._cases).parameters
+        self._takes_masks = "masks" in inspect.signature(self._cases).parameters
 
     def case(self, seed: object, mask_seed: object = None) -> Case:
         """Equal seeds give equal values. Only how they are masked depends on `mask_seed`."""
         assert self._cases
-        masks = {"masks": Random(f"masks {seed} {mask_seed}")} if self.takes_masks else {}
+        masks = {"masks": Random(f"masks {seed} {mask_seed}")} if self._takes_masks else {}
         with self._blamed():
             found = self._cases(dict(self._parameters), Random(f"values {seed}"), **masks)
             inputs, expected = self._pair(found)

@@ -16,8 +16,9 @@ from distributed.system import MEMORY_LIMIT
 from kemforge import progress
 from kemforge.errors import InputError, ToolError
 from kemforge.sweep.inputs import Inputs
+from kemforge.sweep.keys import fingerprint
 from kemforge.sweep.points import GIGABYTE, Result, Status
-from kemforge.sweep.store import Record, fingerprint
+from kemforge.sweep.store import Record
 from kemforge.sweep.supervisor import Order, carry_out, stop_runners
 
 # For how long a cluster may be without workers. A batch system can take minutes to start one.

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from kemforge.sweep.inputs import Inputs
+from kemforge.sweep.keys import fingerprint, key_of
 from kemforge.sweep.points import Point, Result, Status, Sweep
-from kemforge.sweep.store import Limits, Record, Store, fingerprint, key_of
+from kemforge.sweep.store import Limits, Record, Store
 from kemforge.vendor.programs import VITIS
 
 if TYPE_CHECKING:
@@ -135,6 +136,8 @@ class SweepRun:
                 VITIS.command()  # If it is missing, one error says so, and not each point.
             has_cores = any(point.is_core for point in self._points)
             jobs, memory = cluster.local_shares(options.jobs, self._limits.memory, has_cores)
+            # With few points, each gets more of the machine.
+            jobs = min(jobs, len(self._points))
             self._client = stack.enter_context(cluster.local_client(jobs, memory))
         terms = self._limits, self._installation, bool(options.scheduler), options.retry
         orders = [

@@ -53,6 +53,11 @@ def find_sweep(name_or_file: str) -> Path:
         raise InputError(
             f"{name_or_file!r} is neither a shipped sweep ({', '.join(shipped)}) nor a file"
         )
+    if name_or_file.lower().endswith(".toml"):
+        raise InputError(
+            f"{name_or_file}: a sweep is a Tcl script, which names such a file with set_kernel "
+            "or set_core"
+        )
     return Path(name_or_file).resolve()
 
 

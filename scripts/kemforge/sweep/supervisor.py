@@ -11,18 +11,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import psutil
 
 from kemforge.paths import cache_dir
 from kemforge.sweep import runner
 from kemforge.sweep.inputs import Inputs
+from kemforge.sweep.keys import fingerprint
 from kemforge.sweep.points import GIGABYTE, Point, Result, Status
-from kemforge.sweep.store import Limits, Record, Store, fingerprint
+from kemforge.sweep.store import Limits, Record, Store
 
 _WATCH_SECONDS = 0.25
 _LOG = "runner.log"
+_ONLY_A_SHARE = "That was its share of the memory: give a higher --memory-limit to try again."
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,17 @@ class Order:
     last_start: float | None
 
 
+class _Share(NamedTuple):
+    """What one point may use. `memory` is in bytes."""
+
+    memory: int
+    processors: int
+
+
 class _Runner:
     """`purpose` tells which code and which models it may have imported."""
 
-    def __init__(self, purpose: object) -> None:
+    def __init__(self, purpose: object, processors: int) -> None:
         self.purpose = purpose
         self._scratch = Path(tempfile.mkdtemp(prefix="kemforge-"))
         self._channel, far_channel = Pipe()
@@ -55,7 +64,7 @@ class _Runner:
                 stderr=log,
                 pass_fds=ends,
                 cwd=self._scratch,
-                env=os.environ | _runner_variables(self._scratch),
+                env=os.environ | _runner_variables(self._scratch, processors),
                 start_new_session=True,
             )
 
@@ -116,13 +125,15 @@ class _Runner:
         return "\n".join([f"its process ended {how}", *lines[-5:]])
 
 
-def _runner_variables(scratch: Path) -> dict[str, str]:
+def _runner_variables(scratch: Path, processors: int) -> dict[str, str]:
     """The runner works in its scratch folder, so the paths that it gets are absolute."""
     return {
         "TMPDIR": str(scratch),
         "KEMFORGE_CACHE": str(cache_dir()),
         "PYTHONPATH": os.pathsep.join(str(Path(x).absolute()) for x in sys.path),
         "OPENBLAS_NUM_THREADS": "1",
+        # Or each point would start a Yosys for every processor, within its share of the memory.
+        "PYTHON_CPU_COUNT": str(processors),
     }
 
 
@@ -138,36 +149,38 @@ def stop_runners(busy_too: bool = False) -> None:
         _idle.clear()
 
 
-def _measure(order: Order, inputs: Inputs, memory: int, installation: str) -> Result:
+def _measure(order: Order, inputs: Inputs, share: _Share, installation: str) -> Result:
     purpose = installation, inputs.key
     with _lock:
         spare = _idle.pop() if _idle else None
         if spare and not (spare.purpose == purpose and spare.is_alive):
             spare.stop()
             spare = None
-        _busy.add(chosen := spare or _Runner(purpose))
+        _busy.add(chosen := spare or _Runner(purpose, share.processors))
     try:
-        return chosen.measure(order.point, inputs, order.limits.seconds, memory)
+        return chosen.measure(order.point, inputs, order.limits.seconds, share.memory)
     finally:
         with _lock:
             _busy.remove(chosen)
             _idle.append(chosen)
 
 
-def _share_of_memory() -> int:
-    """Of the Dask worker that this runs in, for each of its threads."""
+def _share_of_worker(memory_limit: int | None) -> _Share:
+    """Each thread of the Dask worker that this runs in gets the same."""
+    from dask.system import CPU_COUNT
     from distributed import get_worker
     from distributed.system import MEMORY_LIMIT
 
     worker = get_worker()
-    return int((worker.memory_manager.memory_limit or MEMORY_LIMIT) / worker.state.nthreads)
+    memory, threads = worker.memory_manager.memory_limit or MEMORY_LIMIT, worker.state.nthreads
+    return _Share(memory_limit or memory // threads, max(1, CPU_COUNT // threads))
 
 
 def carry_out(order: Order, inputs: Inputs) -> Record:
     """The Dask task. The worker keeps the record too, in case the client is gone."""
     store, installation = Store(), fingerprint()
-    limits = replace(order.limits, memory=order.limits.memory or _share_of_memory())
-    assert limits.memory
+    share = _share_of_worker(order.limits.memory)
+    limits = replace(order.limits, memory=share.memory)
     if order.is_remote and installation != order.installation:
         reason = "the worker has another version of kemforge than the client"
         return Record(Result(order.point, Status.ERROR, reason=reason), limits)
@@ -176,7 +189,10 @@ def carry_out(order: Order, inputs: Inputs) -> Record:
         return known
     if order.last_start and time.time() > order.last_start:
         return Record(Result(order.point, Status.UNMEASURED, reason="time was up"), limits)
-    record = Record(_measure(order, inputs, limits.memory, installation), limits)
+    result = _measure(order, inputs, share, installation)
+    if result.status is Status.OUT_OF_MEMORY and not order.limits.memory:
+        result = replace(result, reason=f"{result.reason}. {_ONLY_A_SHARE}")
+    record = Record(result, limits)
     # In a checkout the sources may be edited meanwhile, and then the key is not this record's.
     if record.settles(limits) and installation == order.installation == fingerprint():
         store.save(order.key, record)

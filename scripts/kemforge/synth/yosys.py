@@ -1,6 +1,5 @@
 """Runs of Yosys, cached by their script and the contents of their Verilog."""
 
-import shutil
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -26,7 +25,7 @@ def run_yosys(
 
     def fill(folder: Path) -> None:
         # Copies, because paths end up in cell names, and those steer the mapper's tie-breaks.
-        copies = [Path(shutil.copy(file, folder)) for file in files]
+        copies = [file.copy_into(folder) for file in files]
         (folder / "script.ys").write_text("\n".join(script))
         with progress.step(description) if description else nullcontext():
             run_tool("yosys", "-q", "-q", "-s", "script.ys", cwd=folder)

@@ -17,6 +17,10 @@ set_group clocks
 sweep unroll {1 2 4} period {2 4 5 6 8} {
     multiplier 7681 barrett $unroll
     create_clock -period $period
+    # A DSP block takes 3.25 ns, and logic gets two thirds of the period.
+    if {$period < 5} {
+        set_directive_bind_op -op mul -impl fabric Schoolbook *
+    }
 }
 
 # Modulo a power of two every method is a mask.

@@ -123,7 +123,7 @@ STOPPED = replace(RESULTS[0], figures=replace(RESULTS[0].figures, mhz=float("inf
         ("a.csv", CSV.replace("\n1,", "\n2,"), "its format is 2"),
         ("a.json", JSON[:500], "not a sweep's results"),
         ("a.json", "[]", "not a sweep's results"),
-        ("a.json", '{"format": 1}', "no 'results'"),
+        ("a.json", '{"format": 1}', "no 'sweep'"),
         ("a.json", JSON.replace('"ok"', '"wrong"'), "is wrong, but has figures"),
         ("a.json", JSON.replace('"luts": 900', '"luts": "900"'), "not a sweep's results"),
         ("a.json", json_text(SWEEP, [STOPPED]), "not finite"),

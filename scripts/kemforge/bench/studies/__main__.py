@@ -66,7 +66,8 @@ def _recall(sweep: Sweep) -> list[Result]:
         return result
 
     with show_step(f"Looking up the sweep {sweep.name}"):
-        return [each if each.figures else rebuilt(each.point) for each in recall(sweep.points)]
+        known = recall(sweep.points)
+        return [rebuilt(x.point) if x.status is Status.UNMEASURED else x for x in known]
 
 
 def _write(folder: Path, sweep: Sweep, results: list[Result]) -> None:

@@ -2,23 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from kemforge.bench.studies.parts import (
-    THESIS,
+from kemforge.bench.studies.cells import (
     Measure,
-    Panel,
-    Part,
-    Picture,
     dsps,
     estimate,
     exact,
     having,
     luts,
     paired_columns,
-    plot,
     ratio,
-    series_by,
     side_by_side,
 )
+from kemforge.bench.studies.pictures import THESIS, Panel, Part, Picture, plot, series_by
 from kemforge.bench.thesis_figures import ACCELERATORS, ON_PARTS, Accelerator
 from kemforge.core.variants import CPA, HYBRID
 from kemforge.sweep.points import Figures, Result

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kemforge.bench.studies.parts import Part, Picture
+from kemforge.bench.studies.pictures import Part, Picture
 from kemforge.core.profiles import directives_for, shipped_profiles
 from kemforge.core.sets import find_set
 from kemforge.sweep.output.charts import TOTAL, Chart, chart_of
+from kemforge.sweep.output.drawing import new_figure, picture
 from kemforge.sweep.output.groups import groups_of
-from kemforge.sweep.output.plots import draw_front, front_plots, new_figure, picture, write_names
+from kemforge.sweep.output.plots import draw_front, front_plots, write_names
 from kemforge.sweep.output.tables import group_table, significant
 from kemforge.sweep.points import Result
 from kemforge.tables import Table, figure

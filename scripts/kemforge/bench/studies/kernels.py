@@ -4,21 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kemforge.bench import thesis_figures as thesis
-from kemforge.bench.studies.parts import (
-    THESIS,
+from kemforge.bench.studies.cells import (
     Measure,
-    Panel,
-    Part,
     dsps,
     estimate,
     exact,
     having,
     luts,
     paired_columns,
-    plot,
-    series_by,
     side_by_side,
 )
+from kemforge.bench.studies.pictures import THESIS, Panel, Part, plot, series_by
 from kemforge.sweep.points import KERNEL_RUN, Figures, Result
 from kemforge.tables import Table, figure
 
@@ -124,8 +120,11 @@ def schoolbook(results: Sequence[Result]) -> Iterator[Part]:
         "fixed loop bounds, as ours has.",
         "The thesis holds one operand as constants of 5 bits. Ours loads two of 13 bits, and its "
         "cycles include that.",
-        "Our flow refuses a target that its delay model cannot meet. Vivado HLS goes on, and may "
-        "miss it.",
+        "Our flow multiplies and adds in one cycle of a DSP block, which takes 3.25 ns, and it "
+        "leaves a third of the period for routing. So at 4 ns our multipliers are made of LUTs.",
+        "At 2 ns it refuses the kernel. Logic then has 1.32 ns, but the sum's adder needs about "
+        "2.5 and a stream's handshake 1.5. The thesis misses that target too, or takes twice the "
+        "cycles.",
     ]
     yield Table("By the clock (Table 4.2)", [">Unroll", ">Target, ns", *columns], rows, notes)
 

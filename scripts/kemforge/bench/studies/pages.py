@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kemforge.bench.pages import page_text
 from kemforge.bench.studies import cores, front, kernels
-from kemforge.bench.studies.parts import Part, Picture
+from kemforge.bench.studies.pictures import Part, Picture
 from kemforge.paths import ROOT
 from kemforge.sweep.output.groups import groups_of
 from kemforge.sweep.output.records import tools_of

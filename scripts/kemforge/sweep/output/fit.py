@@ -43,7 +43,7 @@ def winners(
     """Those that the report names, and those that `write_winners` would choose."""
     goals = [*((each, None) for each in Objective), (minimize or Objective.LATENCY, part)]
     found = (best(group, *goal) for group in groups_of(results) for goal in goals)
-    return list({each.index: each.result for each in found if each}.values())
+    return list({each.point.name: each.result for each in found if each}.values())
 
 
 def write_winners(

@@ -14,7 +14,7 @@ from kemforge.sweep.points import Result, Sweep
 
 _JSON, _CSV, _LATEX, _REPORT = "results.json", "results.csv", "tables.tex", "report.html"
 _PLOTS = "plots"
-MOST_PLOTTED_GROUPS = 24
+_MOST_PLOTTED_GROUPS = 24
 
 
 def check_folder(out: Path) -> None:
@@ -32,7 +32,7 @@ def write_results(sweep: Sweep, results: Sequence[Result], out: Path) -> Path:
     folder.write({name: text.encode() for name, text in pages.items()})
     plots = {
         f"{_PLOTS}/{chart.group.stem}{suffix}": content
-        for chart in [each for each in charts if each.ours][:MOST_PLOTTED_GROUPS]
+        for chart in [each for each in charts if each.ours][:_MOST_PLOTTED_GROUPS]
         for suffix, content in front_plots(chart, sweep.title).items()
     }
     folder.write(plots)

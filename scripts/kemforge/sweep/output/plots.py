@@ -1,24 +1,30 @@
 """Pareto fronts as vector pictures."""
 
-import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kemforge.cache import cached_folder, digest
 from kemforge.sweep.output.charts import RESOURCES, TOTAL, Chart
-from kemforge.sweep.output.tables import one_line
+from kemforge.sweep.output.drawing import (
+    BLUE,
+    GREY,
+    ORANGE,
+    add_legend,
+    is_wide,
+    new_figure,
+    picture,
+    plain,
+    style_axes,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-BLUE, ORANGE, GREY = "#1f6fb5", "#c9500a", "#8d99ab"
 _SUFFIXES = (".svg", ".pdf")
 _MOST_NAMED_POINTS = 12
-_WIDE_RANGE = 8  # From this ratio of its ends, an axis is logarithmic.
 # Where a name may stand, to the right of its mark and above it, from the best side on.
 _SIDES = {
     BLUE: ((-1, -1), (0, -1), (1, 1), (1, -1), (-1, 1)),
@@ -31,63 +37,6 @@ class Name(NamedTuple):
     place: tuple[float, float]
     text: str
     colour: str
-
-
-def new_figure(width: float, height: float) -> Figure:
-    from matplotlib.figure import Figure  # Slow to import, and a replay draws nothing.
-
-    return Figure(figsize=(width, height), layout="constrained")
-
-
-def picture(figure: Figure, suffix: str) -> bytes:
-    """The same figure always gives the same bytes."""
-    from matplotlib import rc_context
-
-    undated = {"Date" if suffix == ".svg" else "CreationDate": None}
-    file = BytesIO()
-    style = rc_context({"svg.hashsalt": "kemforge", "svg.fonttype": "none", "pdf.fonttype": 42})
-    with style, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(file, format=suffix[1:], metadata=undated)
-    return file.getvalue()
-
-
-def plain(text: str, width: int = 100) -> str:
-    """One short line, in which Matplotlib sees no formula."""
-    line = one_line(text)
-    return (line if len(line) <= width else f"{line[:width]}…").replace("$", r"\$")
-
-
-def style_axes(panel: Axes, x: str, y: str, log_x: bool = False, log_y: bool = False) -> None:
-    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-
-    panel.set(xlabel=plain(x), ylabel=plain(y))
-    panel.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
-    for axis, is_log in ((panel.xaxis, log_x), (panel.yaxis, log_y)):
-        low, high = axis.get_data_interval()
-        steps = (1, 2, 5) if is_log and high < 1000 * low else (1,)
-        linear = MaxNLocator(6, steps=[1, 2, 5, 10])
-        axis.set_major_locator(LogLocator(subs=steps) if is_log else linear)
-        axis.set_minor_locator(NullLocator())
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    panel.spines[["top", "right"]].set_visible(False)
-    panel.grid(color="#e4e8ee", linewidth=0.8)
-    panel.set_axisbelow(True)
-
-
-def add_legend(figure: Figure, columns: int, title: str = "") -> None:
-    """One below all panels, which names each series once."""
-    keys = {
-        label: handle
-        for panel in figure.axes
-        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
-    }
-    style = {"ncols": columns, "frameon": False, "title": plain(title)}
-    figure.legend(keys.values(), list(keys), loc="outside lower center", **style)
-
-
-def is_wide(values: Sequence[float]) -> bool:
-    return 0 < _WIDE_RANGE * min(values) <= max(values)
 
 
 def draw_front(panel: Axes, chart: Chart, resource: str, names: Sequence[str]) -> list[Name]:
@@ -171,6 +120,6 @@ def front_plots(chart: Chart, title: str) -> dict[str, bytes]:
 
     axes = chart.time_axis, chart.as_vivado
     drawn = heading, labels, names, chart.ours, chart.peers, axes, version("matplotlib")
-    sources = [Path(__file__), Path(__file__).with_name("charts.py")]
+    sources = map(Path(__file__).with_name, ("charts.py", "drawing.py", "plots.py"))
     folder = cached_folder("plots", digest(drawn, files=sources), fill)
     return {suffix: (folder / f"front{suffix}").read_bytes() for suffix in _SUFFIXES}

@@ -1,8 +1,9 @@
 """results.json and results.csv, which hold the same, and how they are read again."""
 
+import csv
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
 from math import isfinite
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from kemforge.errors import InputError
 from kemforge.sweep.output.commands import sweep_command
+from kemforge.sweep.output.field_types import check_fields
 from kemforge.sweep.output.spreadsheet import read_rows, write_rows
 from kemforge.sweep.points import Figures, Result, Status, Sweep
 from kemforge.synth.parts import find_part
@@ -46,9 +48,7 @@ def _record(sweep: Sweep, result: Result) -> dict[str, Any]:
 
 
 def _description(sweep: Sweep) -> dict[str, Any]:
-    return {
-        key: value for key, value in asdict(replace(sweep, points=[])).items() if key != "points"
-    }
+    return {key: value for key, value in vars(sweep).items() if key != "points"}
 
 
 def json_text(sweep: Sweep, results: Sequence[Result]) -> str:
@@ -73,15 +73,18 @@ def read_results(path: Path) -> tuple[Sweep, list[Result]]:
         content = read_rows(text, FORMAT) if path.suffix.lower() == ".csv" else json.loads(text)
         if content["format"] != FORMAT:
             raise ValueError(f"its format is {content['format']!r}, but kemforge reads {FORMAT}")
+        sweep = Sweep(**content["sweep"], points=[])
+        check_fields(sweep)
         results = [_checked(Result.from_dict(each)) for each in content["results"]]
-        return Sweep(**content["sweep"], points=[each.point for each in results]), results
+        return replace(sweep, points=[each.point for each in results]), results
     except KeyError as error:
         raise InputError(f"{path} is not a sweep's results: it has no {error}") from None
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError, InputError, csv.Error) as error:
         raise InputError(f"{path} is not a sweep's results: {error}") from None
 
 
 def _checked(result: Result) -> Result:
+    check_fields(result)
     name, figures = result.point.name, result.figures
     find_part(result.point.part)
     if result.point.backend not in ("open", "vitis"):

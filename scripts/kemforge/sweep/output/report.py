@@ -64,7 +64,7 @@ def _group(sweep: Sweep, chart: Chart) -> dict[str, object]:
         "as_vivado": chart.as_vivado,
         "points": points,
         "peers": [vars(mark) for mark in chart.peers],
-        "failed": [_point(sweep, chart, each) for _, each in group.failed],
+        "failed": [_point(sweep, chart, each) for each in group.failed],
         "winners": {name: group.measured.index(each) for name, each in found.items() if each},
     }
 

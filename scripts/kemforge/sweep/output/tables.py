@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import floor, log10
 
 from kemforge.sweep.output.charts import RESOURCES, Chart, chart_of
@@ -26,9 +27,12 @@ def one_line(text: str) -> str:
 
 
 def cause_of(result: Result) -> str:
-    """The line of its reason that says the most."""
-    lines = result.reason.strip().splitlines()
-    return next((line for line in lines if "error:" in line.lower()), "".join(lines[:1]))
+    """A compiler's first error, or else the first line of its reason with the list below it."""
+    first, *rest = result.reason.strip().splitlines() or [""]
+    if error := next((line for line in (first, *rest) if "error:" in line.lower()), None):
+        return error
+    items = takewhile(lambda line: line.startswith(" "), rest)
+    return f"{first} {', '.join(map(str.strip, items))}".strip()
 
 
 def significant(value: float, estimate: bool = False) -> str:
@@ -79,11 +83,7 @@ def group_table(chart: Chart, title: str) -> Table:
 
 
 def failure_table(groups: Sequence[Group], title: str) -> Table:
-    rows = [
-        [each.point.name, each.status, cause_of(each)]
-        for group in groups
-        for _, each in group.failed
-    ]
+    rows = [[x.point.name, x.status, cause_of(x)] for group in groups for x in group.failed]
     return Table(title, ["Point", "Status", "Reason"], rows)
 
 

@@ -1,9 +1,10 @@
 """A matrix of rank 4, sampled from Trivium as docs/sets.md defines it."""
 
-from itertools import count, product
+from itertools import batched, count, product
 from random import Random
 from runpy import run_path
 
+from kemforge.kernels import pack
 from kemforge.paths import SAGE
 
 N, RANK = 256, 4
@@ -19,7 +20,7 @@ def entry(seed: bytes, nonce: int, q: int, steps: int) -> list[int]:
     candidates = [(stream >> slot * i) % 2**bits for i in range(slots)]
     if steps < 0:
         return [each for each in candidates if each < q][:N]
-    draws = (candidates[i * (steps + 1) :][: steps + 1] for i in range(N))
+    draws = batched(candidates[: N * (steps + 1)], steps + 1, strict=True)
     return [next((each for each in draw if each < q), draw[-1] - q) for draw in draws]
 
 
@@ -29,11 +30,8 @@ def cases(parameters: dict, rng: Random) -> tuple[dict, dict]:
     values = [each for nonce in nonces for each in entry(seed, nonce, q, int(parameters["STEPS"]))]
     inputs = {
         "commands": [nonces[0] | NEW_SEED, *nonces[1:]],
-        "seed": [int.from_bytes(seed[i : i + 8], "little") for i in range(0, len(seed), 8)],
+        "seed": [pack(word, 8) for word in batched(seed, 8, strict=True)],
         "other_seed": [],
     }
-    beats = [
-        sum(value << (q - 1).bit_length() * lane for lane, value in enumerate(values[i:][:lanes]))
-        for i in range(0, len(values), lanes)
-    ]
+    beats = [pack(beat, (q - 1).bit_length()) for beat in batched(values, lanes, strict=True)]
     return inputs, {"entries": beats}

@@ -1,22 +1,28 @@
-"""What the studies' pages are made of."""
+"""The plots of the studies' pages."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kemforge.sweep.output.plots import add_legend, is_wide, new_figure, picture, style_axes
-from kemforge.sweep.output.tables import significant
-from kemforge.sweep.points import Figures, Result
-from kemforge.synth.xilinx import estimated_vivado_luts
-from kemforge.tables import Table, figure
+from kemforge.bench.studies.cells import Measure
+from kemforge.sweep.output.drawing import (
+    BLUE,
+    ORANGE,
+    add_legend,
+    is_wide,
+    new_figure,
+    picture,
+    style_axes,
+)
+from kemforge.sweep.points import Result
+from kemforge.tables import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Measure = Callable[[Figures], float]
-Series = Mapping[str, Sequence[tuple[float | str, float]]]
+type Series = Mapping[str, Sequence[tuple[float | str, float]]]
 THESIS = ", thesis"  # A series whose name ends so is drawn in the colour of ours, but hollow.
-_COLOURS = ("#1f6fb5", "#c9500a", "#2a9d6f", "#a45cc2", "#d9a514", "#d6527c", "#566072")
+_COLOURS = (BLUE, ORANGE, "#2a9d6f", "#a45cc2", "#d9a514", "#d6527c", "#566072")
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,8 @@ class Picture:
     svg: bytes
 
 
-type Part = str | Table | Picture
+# What a page is made of.
+type Part = Table | Picture
 
 
 @dataclass(frozen=True)
@@ -38,42 +45,6 @@ class Panel:
     x: str
     y: str
     series: Series
-
-
-def having(results: Iterable[Result], **labels: str) -> list[Result]:
-    return [each for each in results if labels.items() <= each.point.labels.items()]
-
-
-def luts(figures: Figures) -> int:
-    """An estimate of Vivado's, as the thesis's counts are Vivado's."""
-    return estimated_vivado_luts(figures.area.luts)
-
-
-def dsps(figures: Figures) -> int:
-    return figures.area.dsps
-
-
-def paired_columns(*names: str) -> list[str]:
-    return [heading for name in names for heading in (f">{name}", ">Thesis")]
-
-
-def side_by_side(ours: Sequence[str], theirs: Sequence[str] | None) -> list[str]:
-    """The cells under `paired_columns`. The thesis may have no such row."""
-    return [cell for pair in zip(ours, theirs or [""] * len(ours), strict=True) for cell in pair]
-
-
-def estimate(result: Result, measure: Measure) -> str:
-    return significant(measure(result.figures), estimate=True) if result.figures else "?"
-
-
-def exact(result: Result, measure: Measure) -> str:
-    return figure(measure(result.figures), 1).removesuffix(".0") if result.figures else "?"
-
-
-def ratio(result: Result, base: Result, measure: Measure) -> str:
-    if not (result.figures and base.figures):
-        return "?"
-    return f"{measure(result.figures) / measure(base.figures):.2f}"
 
 
 def series_by(

@@ -1,0 +1,53 @@
+"""What a point is known by: the content of all that goes into its figures."""
+
+from contextlib import suppress
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+
+from kemforge.cache import digest
+from kemforge.errors import ToolError
+from kemforge.paths import HLS_SRC, PACKAGE, ROOT, RTL_WRAPPERS, SAGE
+from kemforge.sweep.inputs import Inputs
+from kemforge.sweep.points import Point
+from kemforge.synth.parts import find_part
+from kemforge.vendor.programs import VITIS
+
+# The parts of the package that can change a figure. tools.py pins the outside programs.
+_MAKERS = (
+    *(f"{name}/**/*" for name in ("core", "hls", "kernels", "params", "sim", "synth", "vendor")),
+    *(f"bench/{name}.py" for name in ("benchmark", "cycles", "survey")),
+    *(f"sweep/{name}.py" for name in ("checking", "failures", "figures", "inputs", "measure")),
+    *("sweep/points.py", "sweep/sets.py", "protect/*.py", "tools.py"),
+)
+_LIBRARIES = ("xls-python", "kyber-py")
+
+
+def own_sources() -> list[Path]:
+    """In the same order in a checkout as in a wheel, where the folders lie differently."""
+    places = [(PACKAGE, pattern) for pattern in _MAKERS]
+    places += [(folder, "**/*") for folder in (HLS_SRC, RTL_WRAPPERS, SAGE)]
+    places += [(ROOT, "scripts/tcl/vitis*")]
+    files = (file for folder, pattern in places for file in sorted(folder.glob(pattern)))
+    return [file for file in files if file.parent.name != "__pycache__" and file.is_file()]
+
+
+def fingerprint() -> str:
+    """Of this installation: two with the same one give the same figures."""
+    return digest([*map(metadata.version, _LIBRARIES)], files=own_sources())
+
+
+def key_of(point: Point, inputs: Inputs, installation: str) -> str:
+    """Neither a point's labels count, nor where its files lie."""
+    bare = replace(point, group="", labels={}, profile="", kernel=inputs.name_of(point.kernel))
+    if point.backend != "open":
+        return digest(bare, inputs.key, installation, _vitis())
+    # Yosys maps for a family, so `--fit` with another of its parts measures nothing again.
+    return digest(replace(bare, part=find_part(point.part).family), inputs.key, installation)
+
+
+def _vitis() -> str:
+    """On a cluster, this machine need not have it."""
+    with suppress(ToolError):
+        return str(Path(VITIS.command()[0]).resolve())
+    return ""
