@@ -64,12 +64,17 @@ def build_kernel(description: KernelDescription, profile: Path | None = None) ->
 
 
 def build_top(
-    source: Path, top: str, directives: Directives, defines: Defines, includes: Sequence[Path] = ()
+    source: Path,
+    top: str,
+    directives: Directives,
+    defines: Defines,
+    includes: Sequence[Path] = (),
+    title: str = "",
 ) -> tuple[Design, Path]:
     """The design, and the folder of its files."""
 
     def fill(folder: Path) -> None:
-        with progress.step(f"Turning {source.name} into Verilog"):
+        with progress.step(f"Turning {title or source.name} into Verilog"):
             design = synthesize(source, top, directives, defines, folder, includes)
         (folder / "design.json").write_text(json.dumps(asdict(design)))
 

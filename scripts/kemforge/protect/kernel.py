@@ -1,23 +1,21 @@
 """The decrypt-only kernel, which the thesis's Table 6.1 measures."""
 
-import json
-import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
 
-from kemforge import progress
 from kemforge.cache import cached_folder, digest
-from kemforge.core.includes import included_files
 from kemforge.errors import InputError
-from kemforge.hls import Design, read_directives, synthesize
+from kemforge.hls import Design, read_directives
+from kemforge.kernels import pack, unpack
+from kemforge.kernels.build import build_top
 from kemforge.params import SetFacts, load_set
-from kemforge.paths import DIRECTIVES, PACKAGE, RTL_WRAPPERS
+from kemforge.paths import DIRECTIVES
 from kemforge.protect.protections import SEED_BYTES, Protections
 from kemforge.synth import xilinx
 from kemforge.synth.cores import blocks_of
-from kemforge.tools import environment_of
 
 TOP = "kemforge_decrypt"
 MASK_GENERATORS = ("decryptor.masks.values.", "decryptor.masks.orders.")
@@ -77,30 +75,23 @@ class DecryptKernel:
     @cached_property
     def source(self) -> Path:
         def fill(folder: Path) -> None:
-            shutil.copyfile(self.facts.header, folder / "set.hpp")
+            self.facts.header.copy(folder / "set.hpp")
             (folder / "set.cpp").write_text('#include "set.hpp"\n\n#include "protect/kernel.cpp"\n')
 
         return cached_folder("tops", digest(TOP, files=[self.facts.header]), fill) / "set.cpp"
 
     @cached_property
+    def _built(self) -> tuple[Design, Path]:
+        title = f"the decryption with {self.protections}"
+        return build_top(self.source, TOP, self.directives, self.defines, title=title)
+
+    @property
     def design(self) -> Design:
-        return Design.from_dict(json.loads((self._folder / "design.json").read_text()))
+        return self._built[0]
 
     @property
     def verilog(self) -> list[Path]:
-        return [self._folder / name for name in self.design.files]
-
-    @cached_property
-    def _folder(self) -> Path:
-        def fill(folder: Path) -> None:
-            with progress.step(f"Turning the decryption with {self.protections} into Verilog"):
-                design = synthesize(self.source, TOP, self.directives, self.defines, folder)
-            (folder / "design.json").write_text(json.dumps(asdict(design)))
-
-        flow = [*sorted((PACKAGE / "hls").rglob("*.py")), *sorted(RTL_WRAPPERS.glob("*.v"))]
-        files = [*included_files(self.source).values(), _DIRECTIVES, *flow]
-        key = digest(self.defines, environment_of("clang"), files=files)
-        return cached_folder("kernels", key, fill)
+        return [self._built[1] / name for name in self.design.files]
 
     def inputs(
         self, u: Sequence[int], v: Sequence[int], s_hat: Sequence[int], seed: bytes
@@ -112,14 +103,11 @@ class DecryptKernel:
 
     def symbols(self, message: Sequence[int]) -> list[int]:
         """One for each coefficient, from the beats of the port `message`."""
-        shifts = range(0, self.lanes * self.symbol_bits, self.symbol_bits)
-        return [(beat >> shift) % (1 << self.symbol_bits) for beat in message for shift in shifts]
+        return [x for beat in message for x in unpack(beat, [self.symbol_bits] * self.lanes)]
 
     def _beats(self, values: Sequence[int]) -> list[int]:
-        return [
-            sum(int(values[at + lane]) << lane * self.bits for lane in range(self.lanes))
-            for at in range(0, len(values), self.lanes)
-        ]
+        beats = batched(map(int, values), self.lanes, strict=True)
+        return [pack(beat, self.bits) for beat in beats]
 
 
 def build_kernel(protections: Protections, set: str | SetFacts = "rlwe-256") -> DecryptKernel:
