@@ -6,14 +6,14 @@ import pytest
 
 from core import protocol_model as model
 from core.checks import check_against_model
-from core.matrix import TRAFFIC, cores
+from core.matrix import TRAFFIC, chosen, on
 from core.oracles import ML_KEM
 from core.requests import Requests, flip_bit
 from kemforge.bench.cycles import measure_cycles
 from kemforge.core.protocol import Op, Packet
 from kemforge.errors import KemforgeError
 
-pytestmark = pytest.mark.parametrize("rtl", cores(["ml-kem-512"])[-1:], indirect=True)
+pytestmark = on(chosen([("ml-kem-512", "compact")]))
 
 ALONE = TRAFFIC["one-at-a-time"]
 

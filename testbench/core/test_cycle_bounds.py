@@ -33,7 +33,7 @@ def test_latency(rtl):
             assert cycles_of(rtl, scheme, op).median <= bound * allowance, (scheme.name, op)
 
 
-@pytest.mark.parametrize("rtl", cores(["ml-kem-768"])[:1], indirect=True)
+@on(chosen([("ml-kem-768", "fast")]))
 @pytest.mark.parametrize(
     ("op", "latency", "interval"),
     [(Op.ENCAPS, 1200, 700), (Op.ENCAPS_KEPT, 700, 400), (Op.DECAPS_KEPT, 1100, 550)],
