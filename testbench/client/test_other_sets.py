@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from client.boards import compile_arty, example, powered
 from client.test_client import Tap, flipping
 from client.test_pynq import Board
-from core.matrix import OWN_SETS, chosen, set_named
+from core.matrix import OWN_SETS
 from kemforge.client import Client, FaultyCoreError, LinkError, connect
 from kemforge.client.answers import answers_of, stored_answers
 from kemforge.client.devices import open_transport
@@ -28,7 +28,6 @@ from kemforge.core.protocol import Op, Packet, info_of
 from kemforge.core.sets import find_set, set_names
 from kemforge.errors import InputError
 
-CORES = chosen([("small-lwe", "fast")], [("frodokem-640", "fast"), ("rlwe-256-cpa", "fast")])
 STANDARDS = ("lightsaber", "saber", "firesaber", "frodokem-640", "frodokem-976", "frodokem-1344")
 LARGE = find_set("frodokem-1344").schemes[0]
 
@@ -59,19 +58,9 @@ class Modelled:
         return header + answers[header[0]]()
 
 
-@pytest.fixture(params=CORES)
-def core(request):
-    return request.param
-
-
 @pytest.fixture
-def scheme(core):
-    return set_named(core[0]).schemes[0]
-
-
-@pytest.fixture
-def transport(core):
-    name, profile = core
+def transport(other_core):
+    name, profile = other_core
     with closing(open_transport(f"rtl:{OWN_SETS.get(name, name)}@{profile}", True)) as transport:
         yield transport
 

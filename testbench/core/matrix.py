@@ -103,3 +103,5 @@ _PROTECTED_KEM = PROTECTED_ML_KEM + _PROTECTED_LWE + EVERY_MASKED
 KEM_CORES = _and_in_the_campaign(_KEM, set_names(), _PROTECTED_KEM)
 CPA_CORES = _and_in_the_campaign([*_BOTH, *_CPA_ONLY], [], _PROTECTED_CPA + _PROTECTED_LWE)
 ALL_CORES = _and_in_the_campaign([*_KEM, *_CPA_ONLY], set_names(), _PROTECTED_KEM + _PROTECTED_CPA)
+# What the client, the C driver and the package are tried on, besides ML-KEM.
+OTHER_CORES = chosen([("small-lwe", "fast")], [("frodokem-640", "fast"), ("rlwe-256-cpa", "fast")])

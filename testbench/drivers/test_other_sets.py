@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from core.matrix import chosen, set_named
+from core.matrix import set_named
 from drivers.system import (
     BAD_ARGUMENT,
     DRIVERS,
@@ -27,32 +27,21 @@ from kemforge.package.assemble import write_driver_header
 from kemforge.paths import ROOT
 from kemforge.tools import run_tool
 
-CORES = chosen([("small-lwe", "fast")], [("frodokem-640", "fast"), ("rlwe-256-cpa", "fast")])
 ALLOW, REFUSE = 1, 0
 
 
-@pytest.fixture(params=CORES)
-def core(request):
-    return request.param
-
-
 @pytest.fixture
-def scheme(core):
-    return set_named(core[0]).schemes[0]
-
-
-@pytest.fixture
-def probed(boot, core):
+def probed(boot, other_core):
     """It knows the set from INFO alone."""
-    c = boot(*core)
+    c = boot(*other_core)
     assert c.mmio(1) == OK
     return c
 
 
 @pytest.fixture
-def packaged(boot, core, scheme, tmp_path):
+def packaged(boot, other_core, scheme, tmp_path):
     """It has the header of the set's package."""
-    c = boot(*core, headers=(write_driver_header(scheme, "", tmp_path),))
+    c = boot(*other_core, headers=(write_driver_header(scheme, "", tmp_path),))
     assert c.mmio(1) == OK
     return c
 
@@ -102,9 +91,9 @@ def test_it_opens_only_for_a_caller_who_is_ready_for_it(packaged, scheme):
     assert packaged.start() == NO_SUCH_SET
 
 
-def test_the_header_of_another_set_is_refused(boot, core, tmp_path):
+def test_the_header_of_another_set_is_refused(boot, other_core, tmp_path):
     header = write_driver_header(set_named("lightsaber").schemes[0], "", tmp_path)
-    c = boot(*core, headers=(header,))
+    c = boot(*other_core, headers=(header,))
     assert (c.mmio(1), c.open_scheme(ALLOW, 0)) == (OK, NO_SUCH_SET)
 
 
@@ -124,10 +113,10 @@ def test_a_damaged_new_key_fails_the_pairwise_check(probed, scheme):
     assert probed.keypair(*room(scheme, "ek", "dk")) == (TEST_FAILED, *nothing)
 
 
-def test_the_linux_example_serves_any_set(core, scheme, tmp_path):
+def test_the_linux_example_serves_any_set(other_core, scheme, tmp_path):
     device = tmp_path / "uio"
     device.write_bytes(bytes(4096))
-    command = [soc_program(*core), firmware(DRIVERS / "linux" / "example.c"), device]
+    command = [soc_program(*other_core), firmware(DRIVERS / "linux" / "example.c"), device]
     if scheme.research_reasons:
         assert b"research set" in subprocess.run(command, capture_output=True).stdout
     result = subprocess.run([*command, "--research"], capture_output=True, text=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.matrix import OWN_SETS, PROTECTED, chosen, on_core, set_named
+from core.matrix import OWN_SETS, PROTECTED, on_core, set_named
 from kemforge.bench.cycles import Cycles, measured_ops
 from kemforge.core.sets import CoreSet
 from kemforge.package.datasheet import write_datasheet
@@ -17,8 +17,6 @@ from kemforge.package.wrapper import Bus, Wrapper
 from kemforge.synth.area import Area
 from package.test_contents import component_of, fusesoc, sheet_of
 
-CORES = chosen([("small-lwe", "fast")], [("frodokem-640", "fast"), ("rlwe-256-cpa", "fast")])
-
 
 def package(name, *options):
     command = [sys.executable, "-m", "kemforge", "package", OWN_SETS.get(name, name), *options]
@@ -26,10 +24,8 @@ def package(name, *options):
     return result.returncode, json.loads(result.stdout)
 
 
-@pytest.mark.parametrize("core", CORES)
-def test_the_package_passes_its_bench_and_says_what_its_set_is(core, tmp_path):
-    name, profile = core
-    scheme = set_named(name).schemes[0]
+def test_the_package_passes_its_bench_and_says_what_its_set_is(other_core, scheme, tmp_path):
+    name, profile = other_core
     exit_code, made = package(name, "--profile", profile, "--research", "--out", tmp_path)
     assert exit_code == 0, made
     assert list(made["figures"]["cycles"][name]) == [op.label for op in measured_ops(scheme)]
