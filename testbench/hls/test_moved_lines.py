@@ -1,53 +1,40 @@
-"""Verilog keeps its key in the cache when lines of its C++ move, and only then."""
+"""Registers are named after their lines of C++, and reports show those names. So a design whose
+lines have moved must not be given what the cache holds for the design before."""
 
-import pytest
+import re
 
-from kemforge.cache import digest
+from kemforge.synth.yosys import run_yosys
 from support.kernel import Kernel
 from support.snippets import PRELUDE
 
-TASK = """
-#include "base/barrier.hpp"
-struct Task {{
-  void step(Stream<UInt<8>>& in, Stream<UInt<8>>& out) {{
-    const UInt<8> x = in.read();
-#line {first}
-    const UInt<8> a = registered(UInt<8>(x + 1));
-#line {second}
-    const UInt<8> b = barrier(UInt<8>(x ^ 5));
-#line {third}
-    const UInt<8> c = registered(UInt<8>(x + 7));
-    out.write({result});
-  }}
-}};
-void top(Stream<UInt<8>>& in, Stream<UInt<8>>& out) {{ static Task task; run(task, in, out); }}
+TASK = """\
+struct Task {
+  void step(Stream<Word>& in, Stream<Word>& out) { out.write(barrier(Word(in.read() ^ 5))); }
+};
+void top(Stream<Word>& in, Stream<Word>& out) { static Task task; run(task, in, out); }
 """
 
 
-def verilog(first=10, second=20, third=30, result="a - c + b"):
-    return Kernel(PRELUDE + TASK.format(**locals())).verilog
+def on_line(number):
+    """The task, with its barrier on that line of the file."""
+    return "\n" * (number - 2) + TASK
 
 
-@pytest.mark.parametrize("lines", [(99, 100, 101), (7, 7, 7)])
-def test_moving_lines_keeps_the_key(lines):
-    before, after = verilog(), verilog(*lines)
-    assert [file.read_text() for file in before] != [file.read_text() for file in after]
-    assert digest(files=before) == digest(files=after)
+def lines_in(files):
+    text = "".join(file.read_text() for file in files)
+    return {int(number) for number in re.findall(r"barrier_line(\d+)", text)}
 
 
-def test_other_hardware_has_another_key():
-    assert digest(files=verilog()) != digest(files=verilog(result="c - a + b"))
+def test_what_is_made_from_verilog_names_the_lines_of_its_own_design():
+    for line in 30, 40:
+        kernel = Kernel(PRELUDE + on_line(line - PRELUDE.count("\n")))
+        folder = run_yosys(kernel.verilog, ["write_rtlil design.il"], "")
+        assert lines_in([folder / "design.il"]) == {line}
 
 
-def test_so_have_the_same_modules_if_they_are_joined_otherwise(tmp_path):
-    def key(swap):
-        for file in verilog():
-            text = file.read_text()
-            if swap and file.stem.endswith("_logic"):
-                text = (
-                    text.replace("line10", "@").replace("line30", "line10").replace("@", "line30")
-                )
-            (tmp_path / file.name).write_text(text)
-        return digest(files=sorted(tmp_path.iterdir()))
-
-    assert key(swap=False) != key(swap=True)
+def test_the_verilog_follows_the_lines_of_an_included_file(tmp_path):
+    top = tmp_path / "top.cpp"
+    top.write_text(f'{PRELUDE}#include "task.hpp"\n')
+    for line in 30, 40:
+        (tmp_path / "task.hpp").write_text(on_line(line))
+        assert lines_in(Kernel(top).verilog) == {line}
