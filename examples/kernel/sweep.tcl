@@ -2,7 +2,7 @@
 describe_sweep -format 1 -title "Compression by long division"
 set_kernel kernel.toml
 
-sweep lanes {2 4} period {4 6} {
+sweep lanes {2 4} period {5 7} {
     set_parameter LANES $lanes
     create_clock -period $period
 }

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from typer.testing import CliRunner
 
@@ -11,7 +9,7 @@ class Example:
     """A copy of examples/kernel outside the checkout."""
 
     def __init__(self, folder):
-        self.folder = shutil.copytree(ROOT / "examples" / "kernel", folder)
+        self.folder = (ROOT / "examples" / "kernel").copy(folder)
         self.toml = folder / "kernel.toml"
 
     def edit(self, name, old, new):

@@ -1,6 +1,7 @@
 """A user's kernel that stands alone, under each command."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,19 @@ def test_bench_gives_cycles_and_area_and_takes_a_profile(example, command):
     assert one["area"]["luts"] == pytest.approx(two["area"]["luts"] / 2, rel=0.15)
 
 
+def test_the_winner_of_its_sweep_builds_and_has_the_figures_of_bench(example, command):
+    only = "--only", "lanes=2", "--only", "period=5"
+    found = json.loads(command("sweep", "my kernel/sweep.tcl", *only, "--fit", "xc7a35t", "--json"))
+    _, _, *winner = shlex.split(found["fit"][-1])
+    assert json.loads(command("build", *winner, "--json"))["checked"]
+    (point,) = json.loads(Path(found["results"]).read_text())["results"]
+    bench = json.loads(command("bench", example.toml, "--json", "--samples", 1))
+    assert (point["figures"]["area"], point["latency_cycles"]) == (
+        bench["area"],
+        bench["cycles"]["median"],
+    )
+
+
 @pytest.mark.parametrize("joins", [0, 1])
 def test_leakage_shows_only_where_shares_are_joined(example, command, joins):
     result = json.loads(command("leakage", masked(example.folder, joins), "--json"))
@@ -133,4 +147,4 @@ def test_a_file_from_windows_reads_the_same(example):
     text = example.toml.read_text().replace("source", "Source").replace("\n", "\r\n\r\n")
     example.toml.write_bytes(text.encode("utf-8-sig"))
     assert load_kernel(example.toml) == clean
-    assert {file.name for file in clean.files()} == {x.name for x in example.folder.glob("*.*")}
+    assert {*clean.files(), example.folder / "sweep.tcl"} == set(example.folder.glob("*.*"))

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import socket
 import subprocess
 from contextlib import ExitStack
@@ -81,7 +80,7 @@ def test_a_worker_dies_in_the_middle(tmp_path):
     assert [run.median - run.first_result for run in runs] == [1, 2, 3, 4, 5, 6]
 
     # The client has kept the results, so it needs the cluster no more.
-    shutil.move(tmp_path / "away", study.folder)
+    (tmp_path / "away").rename(study.folder)
     assert as_json(*study.arguments, "--scheduler", address)["measured"] == 0
 
 

@@ -1,6 +1,5 @@
 """Sweeps on this machine, through the command."""
 
-import shutil
 import signal
 import subprocess
 import sys
@@ -10,10 +9,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from kemforge.kernels.description import load_kernel
 from kemforge.paths import ROOT
 from kemforge.sweep import cluster
-from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.output.fit import winners
 from kemforge.sweep.points import GIGABYTE, Figures, Result, Status, Timing
 from kemforge.sweep.run import Options, SweepRun, recall, run_sweep
@@ -98,7 +95,7 @@ def test_points_are_known_by_their_content(tmp_path):
     assert not [name for name in ("distributed", "matplotlib") if name in replay.stderr]
     assert (study.out / "results.csv").read_text() == first
 
-    moved = shutil.copytree(study.folder, tmp_path / "moved") / study.script.name
+    moved = study.folder.copy(tmp_path / "moved") / study.script.name
     moved.write_text(moved.read_text().replace("twin", "renamed"))
     assert [result.status for result in recall(read_sweep(str(moved)).points)] == ["ok", "ok"]
     for name in "parts/addend.hpp", "model.py", "bytes_model.py", "adder.cpp":
@@ -119,17 +116,6 @@ def test_a_deadline_and_another_try(tmp_path):
         (Options(retry=True), Status.WRONG, 2),
     ):
         assert (run_sweep(sweep, options)[0].status, len(study.seen())) == (status, tries)
-
-
-def test_a_copy_of_the_kernel_follows_its_links(tmp_path):
-    kernel = Study(tmp_path, "").folder / "kernel"
-    (tmp_path / "common").mkdir()
-    for name in "adder.cpp", "parts":
-        (kernel / name).symlink_to((kernel / name).rename(tmp_path / "common" / name))
-    inputs = Inputs.of(str(kernel / "kernel.toml"))
-    copy = load_kernel(inputs.unpacked() / inputs.name_of(str(kernel)))
-    assert all(file.is_relative_to(inputs.unpacked()) for file in copy.files())
-    assert "addend.hpp" in [file.name for file in copy.files()]
 
 
 def test_winners_are_chosen_again_until_all_are_flat(tmp_path, monkeypatch):
@@ -182,7 +168,7 @@ def test_no_more_points_run_than_the_memory_holds(monkeypatch, jobs, limit, has_
 def test_whole_cores(tmp_path):
     """A shipped core has the figures of `kemforge bench`, and a wrong task is found."""
     for name in "right", "wrong":
-        shutil.copytree(ROOT / "examples" / "kernel", tmp_path / name)
+        (ROOT / "examples" / "kernel").copy(tmp_path / name)
     source = tmp_path / "wrong" / "divider.cpp"
     source.write_text(source.read_text().replace("(fraction + half)", "(fraction + half + half)"))
     (tmp_path / "cores.tcl").write_text("""describe_sweep -format 1

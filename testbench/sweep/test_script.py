@@ -133,6 +133,18 @@ def test_a_kernel_alone_and_in_a_core(read):
     assert [inside.replaces, elsewhere.replaces] == ["Compressor", "encoder.compressor"]
 
 
+def test_a_kernel_alone_takes_no_parameter_that_only_cores_have(read):
+    text = f"set_kernel {EXAMPLE}\npoint {{set_parameter MATRIX_SPONGES 1}}"
+    assert read(text).points
+    with pytest.raises(InputError, match="nothing uses the parameter MATRIX_SPONGES"):
+        read(text, head="describe_sweep -format 1\n")
+
+
+def test_a_kernel_is_no_sweep():
+    with pytest.raises(InputError, match="names such a file with set_kernel"):
+        read_sweep(str(ROOT / "examples" / "kernel" / "kernel.toml"))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -18,7 +18,7 @@ from kemforge.hls import PortInfo
 MOST_VALUES = 1_000_000
 _SHAPE = "cases() must return (inputs, answers): two dicts with a list of integers for each stream"
 
-Streams = dict[str, list[int]]
+type Streams = dict[str, list[int]]
 
 
 class Case(NamedTuple):

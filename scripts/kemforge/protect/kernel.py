@@ -72,6 +72,10 @@ class DecryptKernel:
         self.defines = self.directives.defines | protections.defines
         self.lanes = int(self.defines["KEMFORGE_LANES"])
 
+    @property
+    def title(self) -> str:
+        return f"{self.facts.name} kernel with {self.protections}"
+
     @cached_property
     def source(self) -> Path:
         def fill(folder: Path) -> None:
@@ -82,8 +86,7 @@ class DecryptKernel:
 
     @cached_property
     def _built(self) -> tuple[Design, Path]:
-        title = f"the decryption with {self.protections}"
-        return build_top(self.source, TOP, self.directives, self.defines, title=title)
+        return build_top(self.source, TOP, self.directives, self.defines, title=f"the {self.title}")
 
     @property
     def design(self) -> Design:

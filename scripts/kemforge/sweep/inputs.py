@@ -6,30 +6,22 @@ such a copy, so none can depend on a file that its key in the cache leaves out.
 
 import os
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from modulefinder import ModuleFinder
 from pathlib import Path
 
 from kemforge.cache import cached_folder, digest
 from kemforge.errors import InputError
 from kemforge.kernels.description import KernelDescription, load_kernel
 from kemforge.paths import HLS_SRC
+from kemforge.sweep.imports import imported_files
 
 MOST_BYTES = 16 << 20
 
 
 def own_files(kernel: KernelDescription) -> list[Path]:
     """Those that its description names, and the neighbours that its model imports."""
-    files = set(kernel.files())
-    if kernel.model:
-        finder = ModuleFinder([str(kernel.model.parent)])
-        # A model that cannot be parsed fails when it runs, with its line.
-        with suppress(SyntaxError, ImportError):
-            finder.run_script(str(kernel.model))
-        modules = (vars(module)["__file__"] for module in finder.modules.values())
-        files |= set(map(Path, filter(None, modules)))
+    files = {*kernel.files(), *(imported_files(kernel.model) if kernel.model else ())}
     if sum(file.stat().st_size for file in files) > MOST_BYTES:
         raise InputError(f"{kernel.path}: its files may have at most {MOST_BYTES >> 20} MiB")
     return sorted(file for file in files if not file.is_relative_to(HLS_SRC))

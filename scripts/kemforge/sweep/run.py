@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 DEFAULT_SECONDS = 3600
 
-Winners = Callable[[list[Result]], list[Result]]
+type Winners = Callable[[list[Result]], list[Result]]
 # Hears of each result, with how many are done and how many there are to do in all.
-Listener = Callable[[Result | None, int, int], None]
+type Listener = Callable[[Result | None, int, int], None]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kemforge.core.includes import included_paths
 from kemforge.core.profiles import DEFAULT_PROFILE, find_profile, shipped_profiles
 from kemforge.errors import InputError
 from kemforge.hls.directives import Command, directives_of, evaluate
@@ -47,7 +48,7 @@ class _Base:
     kernel: KernelDescription | None
     profile: str
     commands: tuple[Command, ...]
-    # Every word of a kernel's own files, since its model may use parameters that its C++ does not.
+    # The macros of its C++, and every word of a kernel's own files, as its model has parameters.
     words: frozenset[str]
 
 
@@ -99,6 +100,7 @@ def _base_of(scope: Scope) -> _Base:
         profile: Path | None
         profile = find_profile(outline, str(folder / name) if is_own else name or DEFAULT_PROFILE)
         parameters = outline.parameters
+        words |= _library_macros()
     elif not kernel:
         raise InputError("a point needs set_core or set_kernel")
     elif scope.replaces:
@@ -109,6 +111,7 @@ def _base_of(scope: Scope) -> _Base:
         raise InputError(f"{kernel.path} names no model, so its answers cannot be checked")
     else:
         chosen, profile = ChosenSet("", {}), scope.kernel_profile or kernel.directives
+        words |= _macros(included_paths(kernel.source))
     commands = tuple(evaluate(profile, parameters)) if profile else ()
     return _Base(chosen, kernel, profile.stem if profile else "", commands, words)
 
@@ -118,10 +121,13 @@ def _words(files: Iterable[Path]) -> frozenset[str]:
     return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
 
+def _macros(files: Iterable[Path]) -> frozenset[str]:
+    return frozenset(word for word in _words(files) if word.startswith("KEMFORGE_"))
+
+
 @cache
 def _library_macros() -> frozenset[str]:
-    files = (file for file in HLS_SRC.rglob("*.[ch]pp"))
-    return frozenset(x for file in files for x in re.findall(r"KEMFORGE_\w+", file.read_text()))
+    return _macros(HLS_SRC.rglob("*.[ch]pp"))
 
 
 def _check_parameters(commands: Iterable[Command], words: frozenset[str]) -> None:
@@ -129,7 +135,7 @@ def _check_parameters(commands: Iterable[Command], words: frozenset[str]) -> Non
     for command in commands:
         if command.name == "set_parameter":
             name, macro = command.words[0], f"KEMFORGE_{command.words[0]}"
-            if name not in words and macro not in words and macro not in _library_macros():
+            if name not in words and macro not in words:
                 raise InputError(f"{command.source}: nothing uses the parameter {name} ({macro})")
 
 

@@ -71,9 +71,6 @@ def _map_units(family: str, budget_ns: float, units: Iterable[Unit]) -> list[Map
             prologue = [goal, *unit.prologue]
             return map_design(list(files), unit.top, family, unit.blocks, True, prologue)
 
-    pool = ThreadPoolExecutor(os.process_cpu_count())
-    try:
-        futures = [pool.submit(copy_context().run, map_unit, unit) for unit in units]
-        return [future.result() for future in futures]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context = copy_context()
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        return list(pool.map(lambda unit: context.copy().run(map_unit, unit), units))

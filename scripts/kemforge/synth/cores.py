@@ -20,14 +20,14 @@ _LEAST_TASKS_TO_EVEN_OUT = 20
 def synthesize_core(core: Core, family: str = TIMED_FAMILY, flat: bool = True) -> Synthesis:
     """Unless it must be `flat`, it is done by task where that is close, and the cache has no flat
     one. The result's `method` says which it was."""
-    if not flat and _is_close_by_task(core, family):
+    if not flat and is_close_by_task(core, family):
         with suppress(NotCachedError), without_filling("yosys"):
             return synthesize_core(core, family)
         return synthesize_core_by_task(core, family)
     return synthesize(core.verilog, TOP, family, blocks_of(core.tasks, core.fifos))
 
 
-def _is_close_by_task(core: Core, family: str) -> bool:
+def is_close_by_task(core: Core, family: str) -> bool:
     """Whether the core is like those that were found within 5%: see docs/measurement.md."""
     return (
         family == TIMED_FAMILY

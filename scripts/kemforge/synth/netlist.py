@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-Json = dict[str, Any]
-_Setups = dict[tuple[str, int], int]  # by port and bit
+type Json = dict[str, Any]
+type _Setups = dict[tuple[str, int], int]  # by port and bit
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,9 +37,12 @@ END
 techmap -map rams.v"""
 
 
+# The ratio is that of one design, whose Vivado reports are public.
+YOSYS_LUTS_A_VIVADO_LUT = 1.2
+
+
 def estimated_vivado_luts(yosys_luts: int) -> int:
-    """An estimate: the ratio is that of one design, whose Vivado reports are public."""
-    return round(yosys_luts / 1.2)
+    return round(yosys_luts / YOSYS_LUTS_A_VIVADO_LUT)
 
 
 def estimated_mhz(delay_ns: float) -> float:

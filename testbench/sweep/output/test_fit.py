@@ -11,6 +11,7 @@ from kemforge.errors import KemforgeError
 from kemforge.hls import read_directives
 from kemforge.sweep.output import write_results
 from kemforge.sweep.output.fit import Objective, winners, write_winners
+from kemforge.sweep.output.records import json_text
 from kemforge.sweep.script import read_sweep
 from kemforge.synth.parts import find_part
 from support.command import as_json, kemforge
@@ -50,6 +51,7 @@ def test_the_winner_fits_in_every_resource(tmp_path, part, objective, name):
     *_, command = write(results, tmp_path, part, Objective(objective))
     (file,) = tmp_path.glob("*.tcl")
     assert file.read_text().endswith(f"\n# {name}\n")
+    assert f"`kemforge build ml-kem-768 --profile {file.name}`" in file.read_text()
     assert shlex.split(command) == ["kemforge", "build", "ml-kem-768", "--profile", str(file)]
     assert f"n={name}" in [x.point.name for x in winners(results, part, Objective(objective))]
 
@@ -74,6 +76,14 @@ def test_each_group_has_its_winner_with_all_that_it_needs(tmp_path):
     assert tomllib.loads(stem.with_suffix(".toml").read_text()) == {"format": 1} | keys
     assert lines[5].endswith("--replace Adder=k.toml")
     assert lines[6].startswith("No winner in huge")
+
+
+def test_only_some_points_never_replace_the_file_that_has_all(tmp_path):
+    stored = tmp_path / "results.json"
+    stored.write_text(text := json_text(sweep_of(RESULTS), RESULTS))
+    refused = kemforge("sweep", stored, "--only", "n=tiny", "--out", tmp_path, exit_code=2)
+    assert "would drop the other points" in refused.stderr
+    assert stored.read_text() == text
 
 
 def test_names_stay_comments_in_the_directives(tmp_path):

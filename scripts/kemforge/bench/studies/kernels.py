@@ -122,9 +122,9 @@ def schoolbook(results: Sequence[Result]) -> Iterator[Part]:
         "cycles include that.",
         "Our flow multiplies and adds in one cycle of a DSP block, which takes 3.25 ns, and it "
         "leaves a third of the period for routing. So at 4 ns our multipliers are made of LUTs.",
-        "At 2 ns it refuses the kernel. Logic then has 1.32 ns, but the sum's adder needs about "
-        "2.5 and a stream's handshake 1.5. The thesis misses that target too, or takes twice the "
-        "cycles.",
+        "We miss 2 ns. The sum's adder needs about 2.5 ns and a stream's handshake 1.5, so those "
+        "points build only with the whole period for logic, and with the operands in LUT RAM. "
+        "The thesis misses that target too, or takes twice the cycles.",
     ]
     yield Table("By the clock (Table 4.2)", [">Unroll", ">Target, ns", *columns], rows, notes)
 

@@ -56,7 +56,7 @@ def write_winners(
     for group in groups:
         place = f" in {group.name}" if group.name else ""
         if not (winner := best(group, minimize, part)):
-            lines.append(f"No winner{place}: {_why_none(group, part)}")
+            lines.append(one_line(f"No winner{place}: {_why_none(group, part)}"))
             continue
         words = ["winner", group.name and group.stem, part.name if part else "", minimize]
         stem = Path("-".join(filter(None, words)))
@@ -64,8 +64,9 @@ def write_winners(
         if part:
             resource, share = part.scarcest(winner.figures.area)
             figures += f"; {share:.0%} of the part's {resource}"
-        heading = f"{goal}{place}: {group.caption(winner.point)}"
+        heading = one_line(f"{goal}{place}: {group.caption(winner.point)}")
         comment = _comment(f"{heading}, from the sweep {sweep.name}") + _comment(figures)
+        comment += _comment(f"In this folder, build it with `{build_command(winner.result, stem)}`")
         for name, text in design_files(winner.point, stem).items():
             files[str(name)] = (comment + text).encode()
         lines += [heading, f"  {figures}", f"  {build_command(winner.result, out / stem)}"]

@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from kemforge.synth.parts import find_part
 
 FORMAT = 1
 MOST_MEBIBYTES = 256
+_LARGEST_FIGURE, _SLOWEST_MHZ = 1e15, 1e-3
 
 
 def basis(figures: Figures) -> dict[str, str]:
@@ -95,8 +95,8 @@ def _checked(result: Result) -> Result:
         area = figures.area
         amounts = area.luts, area.flip_flops, area.dsps, area.brams, figures.delay_ns, figures.mhz
         counts = [x or 0 for timing in figures.cycles.values() for x in vars(timing).values()]
-        if not all(isfinite(each) and each >= 0 for each in [*amounts, *counts]):
-            raise ValueError(f"{name} has a figure that is negative or not finite")
-        if not figures.mhz or not figures.latency_cycles:
+        if not all(0 <= each < _LARGEST_FIGURE for each in [*amounts, *counts]):
+            raise ValueError(f"{name} has a figure that is negative, huge or not finite")
+        if figures.mhz < _SLOWEST_MHZ or not figures.latency_cycles:
             raise ValueError(f"{name} has no clock, or no cycles")
     return result

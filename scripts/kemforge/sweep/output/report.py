@@ -14,6 +14,7 @@ from kemforge.sweep.output.records import tools_of
 from kemforge.sweep.output.tables import cause_of
 from kemforge.sweep.points import Result, Sweep
 from kemforge.synth.parts import PARTS, find_part
+from kemforge.synth.xilinx import YOSYS_LUTS_A_VIVADO_LUT
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SCRIPTS = ("common.js", "chart.js", "details.js", "report.js")
@@ -26,6 +27,7 @@ def report_page(sweep: Sweep, results: Sequence[Result], charts: Sequence[Chart]
     data = {
         "groups": [_group(sweep, chart) for chart in charts],
         "parts": [asdict(part) for part in PARTS.values()],
+        "lut_ratio": YOSYS_LUTS_A_VIVADO_LUT,
     }
     script = "\n".join((_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS)
     page = (_TEMPLATES / "report.html").read_text("utf-8")

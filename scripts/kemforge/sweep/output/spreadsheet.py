@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from io import StringIO
 from typing import Any
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 _AREA = ("luts", "memory_luts", "flip_flops", "carries", "dsps")
 _TIMING = {"median": "cycles", "maximum": "max_cycles", "interval": "interval"}

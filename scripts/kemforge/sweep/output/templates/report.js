@@ -113,7 +113,7 @@ function showLegend({ points, peers }) {
     ? [key("var(--ours)", "Pareto front"), key("var(--beaten)", "Other points")]
     : choices[colour].map((value, i) => key(PALETTE[i], `${group.labels[colour]}=${value}`));
   show("legend", points.length ? [...ours, peers.length > 0 && key("var(--peer)", "Other cores", "peer")] : []);
-  const scaled = group.as_vivado ? " Beside other cores, the plot divides Yosys's LUTs by 1.2." : "";
+  const scaled = group.as_vivado ? ` Beside other cores, the plot divides Yosys's LUTs by ${DATA.lut_ratio}.` : "";
   byId("hint").textContent = points.length
     ? `Click a point for its commands. Drag to zoom in, and double-click to zoom out.${scaled}`
     : "No measured point to show.";
