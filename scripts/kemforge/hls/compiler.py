@@ -1,17 +1,23 @@
 """Runs the C++ compiler: for the bridge, and for C simulation."""
 
 import importlib.metadata
-import subprocess
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kemforge.errors import ToolError
 from kemforge.hls.errors import SynthesisError
+from kemforge.native import precompiled, run_clang, run_gcc
 from kemforge.paths import HLS_SRC
-from kemforge.tools import run_tool, tool
+from kemforge.tools import run_tool
 
-Defines = Mapping[str, object]
+type Defines = Mapping[str, object]
 
+# Vitis HLS takes nothing newer. C simulation keeps to it too, since later standards evaluate some
+# expressions in another order.
+KERNEL_STANDARD = "-std=c++14"
+_LANGUAGE = (KERNEL_STANDARD, "-fwrapv", f"-I{HLS_SRC}")
+_SIMULATION_HEADERS = ("base/bits.hpp", "base/task.hpp", "algorithm", "map", "set", "sstream")
 _BRIDGE_MACROS = ("-DNDEBUG", "-DKEMFORGE_BRIDGE")
 # -O0 keeps the structure that the author wrote; LLVM's optimisations are made for processors.
 _BRIDGE_FLAGS = (
@@ -22,7 +28,7 @@ _BRIDGE_FLAGS = (
 
 def _flags(defines: Defines, includes: Sequence[Path]) -> list[str]:
     macros = [f"-D{name}={value}" for name, value in defines.items()]
-    return ["-std=c++14", "-fwrapv", *(f"-I{path}" for path in (HLS_SRC, *includes)), *macros]
+    return [*(f"-I{path}" for path in includes), *macros]
 
 
 def emit_llvm(source: Path, defines: Defines, includes: Sequence[Path] = ()) -> str:
@@ -30,12 +36,13 @@ def emit_llvm(source: Path, defines: Defines, includes: Sequence[Path] = ()) -> 
 
 
 def preprocess(source: Path, defines: Defines, includes: Sequence[Path] = ()) -> str:
-    """All the C++ that the bridge would see."""
-    return _compile(source, [*_flags(defines, includes), *_BRIDGE_MACROS, "-E", "-P"])
+    """All the C++ that the bridge would see, with its line numbers but not its folders."""
+    text = _compile(source, [*_flags(defines, includes), *_BRIDGE_MACROS, "-E"])
+    return re.sub(r'^(# \d+) ".*', r"\1", text, flags=re.M)
 
 
 def _compile(source: Path, flags: Sequence[str]) -> str:
-    result = run_tool("clang++", *flags, source.absolute(), "-o", "-", check=False)
+    result = run_tool("clang++", *_LANGUAGE, *flags, source.absolute(), "-o", "-", check=False)
     if result.returncode:
         raise SynthesisError(result.stderr.strip())
     return result.stdout
@@ -61,15 +68,12 @@ def build_simulation(
 ) -> Path:
     """Compiles a top and a `main` for C simulation.
 
-    AMD's headers go through GCC, which comes with Verilator: a second compiler is a second opinion.
+    AMD's headers go through GCC: a second compiler is a second opinion.
     """
-    flags = [*_flags(defines, includes), f"-O{optimize}", *map(str, sources), "-o", str(executable)]
-    if not amd_types:
-        run_tool("clang++", *flags)
-        return executable
-    compiler = next(tool("verilator").parent.glob("*-linux-gnu-g++"))
-    command = [str(compiler), "-DKEMFORGE_AMD_TYPES", "-isystem", str(amd_headers()), *flags]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if result.returncode:
-        raise ToolError(f"g++ failed with AMD's headers:\n{result.stderr[:8000]}")
+    flags, compiler = [*_LANGUAGE, f"-O{optimize}"], run_gcc if amd_types else run_clang
+    if amd_types:
+        flags += ["-DKEMFORGE_AMD_TYPES", "-isystem", str(amd_headers())]
+    base = sorted((HLS_SRC / "base").rglob("*.hpp"))
+    flags = precompiled(_SIMULATION_HEADERS, flags, base, compiler)
+    compiler(*flags, *_flags(defines, includes), *sources, "-o", executable)
     return executable

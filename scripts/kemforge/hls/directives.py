@@ -164,7 +164,7 @@ def evaluate(path: Path, set_parameters: Mapping[str, object] | None = None) -> 
     if result.returncode:
         places = re.findall(r'\(file "(.*)" line (\d+)\)', result.stderr)
         place = ":".join(places[0]) if places[1:] else path
-        raise InputError(f"{place}: {result.stderr.partition(chr(10))[0]}")
+        raise InputError(f"{place}: {result.stderr.partition('\n')[0]}")
 
 
 def directives_of(commands: Iterable[Command], path: Path) -> Directives:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import override
 
 from kemforge.hls.directives import RuleBook
 from kemforge.hls.errors import Location, SynthesisError, UntranslatableError
@@ -127,6 +128,7 @@ class _Elaborator(Interpreter):
         self.links: dict[Address, Link] = {}
         self.structs: dict[tuple[Address, str], str] = {}
 
+    @override
     def call(self, name: str, arguments: list[Value]) -> Value | None:
         if name.startswith("@kemforge_"):
             raise UntranslatableError("a network only connects tasks: move this into a step()")

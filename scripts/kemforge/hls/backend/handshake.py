@@ -13,7 +13,7 @@ from kemforge.hls.lower.pipeline import Port
 from kemforge.hls.schedule.stages import Staged
 
 ALWAYS, NEVER = "1'b1", "1'b0"
-Signal = Callable[[Node, str], str]
+type Signal = Callable[[Node, str], str]
 
 
 def both(*terms: str) -> str:

@@ -15,7 +15,7 @@ _OPERATORS = {"add": "+", "sub": "-", "ult": "<"}
 _PRODUCT = "$signed({a}) * $signed({b})"
 _LETTERS = "abcdef"
 
-_Operands = Sequence[tuple[str, int]]
+type _Operands = Sequence[tuple[str, int]]
 
 
 def _bits(width: int) -> str:

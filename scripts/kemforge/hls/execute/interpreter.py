@@ -47,7 +47,7 @@ class Path:
 
 
 # The paths that are about to enter each block.
-Waiting = dict[int, list[tuple[Guard, Path]]]
+type Waiting = dict[int, list[tuple[Guard, Path]]]
 
 
 @dataclass(slots=True)

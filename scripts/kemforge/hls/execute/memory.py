@@ -36,11 +36,11 @@ class Choice(NamedTuple):
     options: tuple[Pointer, ...]
 
 
-Pointer = Address | Choice
-Scalar = Node | Address | Choice
+type Pointer = Address | Choice
+type Scalar = Node | Address | Choice
 # Maps an offset to a size in bytes and a value. Bytes that no cell covers are undefined.
-Cells = dict[int, tuple[int, Scalar]]
-Value = Scalar | Cells
+type Cells = dict[int, tuple[int, Scalar]]
+type Value = Scalar | Cells
 
 
 def as_node(value: Value) -> Node:

@@ -6,7 +6,7 @@ from kemforge.hls.graph.logic import all_of, any_of, invert
 from kemforge.hls.graph.node import TRUE, Node
 
 # The branch conditions that all hold on a path, outermost first.
-Guard = tuple[Node, ...]
+type Guard = tuple[Node, ...]
 
 
 def join[T](

@@ -1,6 +1,7 @@
 """Runs one step of a task on unknown state and inputs, and notes all that it does."""
 
 from itertools import accumulate
+from typing import override
 
 from kemforge.hls.directives import RuleBook
 from kemforge.hls.errors import SynthesisError, UntranslatableError
@@ -40,6 +41,7 @@ class StepInterpreter(Interpreter):
         self._targets: dict[Address, Target] = {}
         self._tables: dict[Region, tuple[Layout, list[Node]]] = {}
 
+    @override
     def global_region(self, name: str) -> Region:
         region = super().global_region(name)
         if not region.unwritable:
@@ -108,11 +110,13 @@ class StepInterpreter(Interpreter):
         rule = self.rules.find("bind_op", self.places(), self.variable_being_set())
         return rule.options["impl"] if rule else ""
 
+    @override
     def multiply(self, a: Node, b: Node) -> Node:
         wiring = any(is_fixed(x) and x.param.bit_count() <= 1 for x in (a, b))
         constant = is_fixed(a) and is_fixed(b)
         return operations.multiply(a, b, "fabric" if wiring or constant else self._binding())
 
+    @override
     def call(self, name: str, arguments: list[Value]) -> Value | None:
         match name.removeprefix("@kemforge_"):
             case "stream_read" | "stream_read_nb" | "ram_read" | "delay_front" as action:

@@ -1,6 +1,7 @@
 """Sums, products, comparisons and shifts, each built no wider than its interval needs."""
 
 from collections.abc import Callable
+from itertools import batched
 
 from kemforge.hls.errors import UntranslatableError
 from kemforge.hls.graph.logic import all_of, bitwise, choose, invert, select
@@ -298,7 +299,7 @@ def shift(x: Node, count: Node, left: bool, signed: bool = False) -> Node:
     # A count of the full width or more is undefined, so its higher bits do not matter.
     bits = [bit_slice(count, i, 1) for i in range((x.width - 1).bit_length())]
     varying = [i for i, bit in enumerate(bits) if not is_fixed(bit)]
-    layers = [varying[i : i + 2] for i in range(0, len(varying), 2)]
+    layers = list(batched(varying, 2, strict=False))
     x = by(x, sum(bit.param << i for i, bit in enumerate(bits) if is_fixed(bit)))
     # This order keeps the early layers narrow.
     for layer in layers if left else reversed(layers):

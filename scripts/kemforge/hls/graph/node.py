@@ -56,6 +56,14 @@ class Node:
         detail = self.param if self.op == "const" else self.name
         return f"{self.op}{self.width}({detail})"
 
+    def __reduce__(self) -> tuple[Callable[..., Node], tuple[object, ...]]:
+        """Reset values go to other processes, where equal constants must be one object too."""
+        if self.op == "const":
+            return const, (self.param, self.width)
+        if self.op == "undefined":
+            return undefined, (self.width,)
+        return Node, (self.op, self.width, self.operands, self.param)
+
 
 def mask(width: int) -> int:
     return (1 << width) - 1

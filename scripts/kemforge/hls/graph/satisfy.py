@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import batched
 
 from kemforge.hls.graph.node import Node, is_fixed, topological
 
@@ -106,6 +107,6 @@ class Prover:
         for bit in a:
             cases = [
                 [self._if(bit, y, x) for x, y in zip(pair[0], pair[-1], strict=True)]
-                for pair in (cases[i : i + 2] for i in range(0, len(cases), 2))
+                for pair in batched(cases, 2, strict=False)
             ]
         return cases[0]

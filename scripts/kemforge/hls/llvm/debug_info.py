@@ -8,7 +8,7 @@ from kemforge.hls.errors import Location
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,)]*)')
 _ALIASES = {"DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type"}
 
-Record = dict[str, str]
+type Record = dict[str, str]
 
 
 def _unescaped(text: str) -> str:

@@ -42,7 +42,7 @@ class Layout:
     # The path of each struct, by offset and type.
     structs: dict[tuple[int, str], str]
     # Only a network may hold pointers, to remember streams while it is being connected.
-    pointers: list[str] | None = None
+    allows_pointers: bool = False
 
     @property
     def width(self) -> int:
@@ -57,7 +57,7 @@ def layout_of(debug: DebugInfo, type_reference: str) -> Layout:
 
 
 def network_layout(debug: DebugInfo, type_reference: str, declaration: str) -> Layout:
-    layout = Layout(_size(debug, type_reference), [], [], {}, [])
+    layout = Layout(_size(debug, type_reference), [], [], {}, allows_pointers=True)
     _walk(debug, layout, type_reference, "", 0, declaration)
     return layout
 
@@ -125,8 +125,8 @@ def _walk(
         values = [int(debug[item]["value"]) for item in debug.items(record.get("elements"))]
         bits = bits_needed(min(values), max(values)) if values else 8 * size
         layout.fields.append(Field(path, offset, size, bits, min(values, default=0) < 0, True))
-    elif tag == "DW_TAG_pointer_type" and layout.pointers is not None:
-        layout.pointers.append(path)
+    elif tag == "DW_TAG_pointer_type" and layout.allows_pointers:
+        pass
     elif (encoding := record.get("encoding", "DW_ATE_float")) != "DW_ATE_float":
         bits = 1 if encoding == "DW_ATE_boolean" else 8 * size
         layout.fields.append(Field(path, offset, size, bits, "_signed" in encoding))

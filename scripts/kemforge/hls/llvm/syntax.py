@@ -57,7 +57,7 @@ class Symbol(NamedTuple):
 
 
 # A string names a register of the function.
-Operand = str | Node | Symbol
+type Operand = str | Node | Symbol
 
 
 class NamedTypes:

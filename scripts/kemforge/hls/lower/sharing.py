@@ -9,7 +9,7 @@ from kemforge.hls.graph.logic import all_of, choose, invert
 from kemforge.hls.graph.node import Node
 from kemforge.hls.graph.satisfy import Prover
 
-Operands = tuple[Node, ...]
+type Operands = tuple[Node, ...]
 
 
 def exclusive(prover: Prover, a: Access, b: Access) -> bool:

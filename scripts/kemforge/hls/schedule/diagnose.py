@@ -9,8 +9,8 @@ from kemforge.hls.schedule.delays import SETTLED, Arrival
 from kemforge.hls.schedule.scheduler import deadlines, evaluation_order
 
 # A time in picoseconds, and the operations on the way.
-_Path = tuple[int, tuple[Node, ...]]
-_Edges = dict[tuple[str, str], _Path]
+type _Path = tuple[int, tuple[Node, ...]]
+type _Edges = dict[tuple[str, str], _Path]
 
 
 def _holders(pipeline: Pipeline) -> Iterator[tuple[str, Node, int, Sequence[Port | Register]]]:

@@ -1,6 +1,7 @@
 """Shapes the graph for LUTs and carry chains before it is scheduled."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 from kemforge.hls.graph.node import Node, is_fixed, make, topological, undefined
 from kemforge.hls.graph.wiring import bit_slice
@@ -14,8 +15,7 @@ def _four_way(node: Node, index: Node, cases: list[Node]) -> Node:
     """A wide multiplexer as layers of one LUT a bit, between which a stage may end."""
     for low in range(0, index.width, 2):
         picks = bit_slice(index, low, min(2, index.width - low))
-        groups = [cases[i : i + 4] for i in range(0, len(cases), 4)]
-        cases = []
+        groups, cases = batched(cases, 4, strict=False), []
         for group in groups:
             possible = list(dict.fromkeys(case for case in group if case.op != "undefined"))
             if len(possible) <= 1:

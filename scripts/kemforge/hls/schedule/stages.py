@@ -31,7 +31,7 @@ class Staged:
     writers: dict[str, str] = field(default_factory=dict)
 
 
-_Placed = tuple[Node, int]
+type _Placed = tuple[Node, int]
 
 
 def _label(node: Node) -> str:
