@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from filelock import FileLock
-
 from kemforge.paths import cache_dir
 
 _COMPLETE = ".complete"
@@ -49,6 +47,8 @@ def cached_folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path:
         return folder
     if kind in _unfilled_kinds.get():
         raise NotCachedError(kind)
+    from filelock import FileLock  # Slow to import, and most runs fill nothing.
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(f"{key}.lock")):
         if not (folder / _COMPLETE).exists():

@@ -101,7 +101,7 @@ def test_a_masked_package_keeps_its_shares_apart_inside_a_design_too(tmp_path):
     """The files go by the set, so a plain core's Verilog will do."""
     ip = build_ip(*CORE, "xc7a35t", Wrapper())
     masked = replace(ip.core, set=permitted_set(CORE[0], False, "masked"))
-    made = assemble(replace(ip, core=masked), measure(ip, with_synthesis=False), tmp_path)
+    made = assemble(replace(ip, core=masked), measure(ip), tmp_path)
     assert {"constraints/masked.xdc", "constraints/vivado_masked.tcl"} <= made.keys()
     uses = "//s:file[s:name = 'constraints/masked.xdc']/s:userFileType/text()"
     assert find(component_of(tmp_path), uses) == [
@@ -144,7 +144,7 @@ def test_the_fullest_data_sheet_is_one_page_and_a_users_text_stays_text(tmp_path
     name = "#a_*b* <c> & 'd' \"e\": $f"
     profile = shutil.copy(DIRECTIVES / "compact.tcl", tmp_path / f"{name}.tcl")
     ip = build_ip(CORE[0], str(profile), "xc7a35t", Wrapper(bus=Bus.AXI_LITE))
-    figures = measure(ip, with_synthesis=False)
+    figures = measure(ip)
     # Only the layout is on trial, so these figures need not be true.
     cycles = dict.fromkeys(SETS["ml-kem"].schemes, *figures.cycles.values())
     figures = replace(figures, cycles=cycles, area=Area(33_333, 1, 2, 3, 91, 1.5), delay_ns=3.21)

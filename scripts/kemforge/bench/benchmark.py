@@ -4,18 +4,20 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from kemforge import progress
-from kemforge.bench.cycles import Cycles, main_ops, measure_cycles, measured_ops
+from kemforge.bench.area import total_area
+from kemforge.bench.cycles import Cycles, main_ops, measure_cycles, measured_ops, workload
 from kemforge.bench.peers import Row, our_row, peer_rows
 from kemforge.bench.thesis import Entry, ThesisRow, entry_of, rows_for
 from kemforge.cache import cached_folder, digest
 from kemforge.core.build import Core
 from kemforge.core.protocol import Op
 from kemforge.core.sets import Scheme
+from kemforge.records import core_record
 from kemforge.sim.rtl import RtlSimulator
 from kemforge.sim.simulator import DRIVER
 from kemforge.synth.cores import synthesize_core
@@ -28,6 +30,9 @@ class Benchmark:
     samples: int
     cycles: dict[Scheme, dict[Op, Cycles]]
     synthesis: Synthesis | None
+
+    def with_area(self, flat: bool) -> Benchmark:
+        return replace(self, synthesis=total_area(self.core, flat))
 
     def title(self, scheme: Scheme) -> str:
         core = self.core
@@ -50,14 +55,11 @@ class Benchmark:
         return [self.against(row) for row in rows_for(self.core.set.name) if row.ops[0] in ops]
 
     def record(self) -> dict[str, object]:
-        return {
-            "set": self.core.set.name,
-            "profile": self.core.profile,
-            **({"protect": str(self.core.set.protections)} if self.core.set.protections else {}),
-            **self.core.set.replacements_record(),
+        return core_record(self.core) | {
             "samples": self.samples,
             "area": self.synthesis and self.synthesis.area,
             "delay_ns": self.synthesis and self.synthesis.delay_ns,
+            "method": self.synthesis and self.synthesis.method,
             "cycles": {
                 scheme.name: {op.label: each for op, each in cycles.items()}
                 for scheme, cycles in self.cycles.items()
@@ -70,7 +72,7 @@ class Benchmark:
 
 
 def run_benchmark(
-    core: Core, schemes: Sequence[Scheme], samples: int, with_synthesis: bool
+    core: Core, schemes: Sequence[Scheme], samples: int, with_synthesis: bool = False
 ) -> Benchmark:
     cycles = {scheme: _cached_cycles(core, scheme, samples) for scheme in schemes}
     return Benchmark(core, samples, cycles, synthesize_core(core) if with_synthesis else None)
@@ -86,6 +88,9 @@ def _cached_cycles(core: Core, scheme: Scheme, samples: int) -> dict[Op, Cycles]
             progress.step(f"Timing each operation of {core.title} on {inputs(samples)}"),
             ThreadPoolExecutor(os.process_cpu_count()) as pool,
         ):
+            for op in ops:
+                # Remembered for the threads, which would repeat the work and not hear Ctrl-C.
+                workload(scheme, op, samples)
             figures = [astuple(each) for each in pool.map(measure, ops)]
         (folder / "cycles.json").write_text(json.dumps(figures))
 

@@ -27,7 +27,7 @@ _COSTLY_KINDS = ("cores", "cycles", "yosys", "nextpnr")
 def _benchmark(core: Core) -> Benchmark:
     schemes = core.set.schemes
     samples = ML_KEM_SAMPLES if core.set.family == ML_KEM else default_samples(schemes[0])
-    return run_benchmark(core, schemes, samples, with_synthesis=False)
+    return run_benchmark(core, schemes, samples)
 
 
 CYCLES, AREA, ULTRASCALE, ROUTING = "Cycles", "Synthesis", "Synthesis for UltraScale+", "Routing"

@@ -10,7 +10,7 @@ from kemforge.bench.thesis import thesis_table
 from kemforge.bench.timeline import Timeline
 from kemforge.core.protocol import Op
 from kemforge.core.sets import Scheme
-from kemforge.synth.xilinx import Synthesis, estimated_mhz, estimated_vivado_luts
+from kemforge.synth.xilinx import BY_TASK, Synthesis, estimated_mhz, estimated_vivado_luts
 from kemforge.tables import Table, brams, figure
 
 _COLUMNS = [">Cycles", ">Yosys LUTs", ">DSPs", ">BRAMs", ">Delay, ns", ">Vivado LUTs", ">MHz"]
@@ -19,9 +19,8 @@ _COLUMNS += [">Sum, µs", ">LUT·µs"]
 
 def benchmark_tables(benchmark: Benchmark) -> list[Table]:
     tables = []
-    for scheme, cycles in benchmark.cycles.items():
-        title = f"{benchmark.title(scheme)}, over {inputs(benchmark.samples)}"
-        tables.append(operations_table(title, cycles, benchmark.synthesis))
+    for scheme in benchmark.cycles:
+        tables.append(scheme_table(benchmark, scheme))
         if peers := peer_rows(scheme):
             tables.append(comparison_table(scheme, [benchmark.row(scheme)], peers))
     if len(tables) > len(benchmark.cycles):
@@ -29,8 +28,21 @@ def benchmark_tables(benchmark: Benchmark) -> list[Table]:
         tables[-1] = replace(tables[-1], notes=[*tables[-1].notes, *legend])
     else:
         tables.append(summary_table([benchmark]))
+    tables[-1] = noting_method(tables[-1], [benchmark])
     tables += [encapsulation_table([benchmark]), thesis_table(benchmark.thesis_entries())]
     return [table for table in tables if table.rows]
+
+
+def noting_method(table: Table, benchmarks: Sequence[Benchmark]) -> Table:
+    if not any(each.synthesis and each.synthesis.method == BY_TASK for each in benchmarks):
+        return table
+    note = "Our area and delay come from a synthesis of each task; --flat does the core as a whole."
+    return replace(table, notes=[*table.notes, note])
+
+
+def scheme_table(benchmark: Benchmark, scheme: Scheme) -> Table:
+    title = f"{benchmark.title(scheme)}, over {inputs(benchmark.samples)}"
+    return operations_table(title, benchmark.cycles[scheme], benchmark.synthesis)
 
 
 def operations_table(title: str, cycles: Mapping[Op, Cycles], synthesis: Synthesis | None) -> Table:

@@ -104,8 +104,9 @@ def timeline_of(title: str, core: Core, trace: Trace, responses: Sequence[Respon
     tasks that take part."""
     start, end = responses[0].requested or 0, (responses[-1].ended or 0) + 1
     window = slice(start, end)
+    sources = core.sources
     tasks = [
-        TaskActivity(task.path, core.sources[task.path], _states(trace, task)[window])
+        TaskActivity(task.path, sources[task.path], _states(trace, task)[window])
         for task in core.tasks
         if trace.moving(task)[window].any()
     ]

@@ -1,13 +1,12 @@
 """`kemforge bench`."""
 
-from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
 
 from kemforge.cli import own_kernel
+from kemforge.cli.area import Flat, Synth, area_last, check_area_options
 from kemforge.cli.options import (
     PROFILE_OPTION,
     SET_OR_KERNEL_ARGUMENT,
@@ -17,14 +16,16 @@ from kemforge.cli.options import (
     Replace,
     Research,
     examples,
+    file_option,
 )
-from kemforge.cli.output import out, print_json, print_table, say
+from kemforge.cli.output import err, print_json, print_table, say
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.protocol import find_op, require_operation
 from kemforge.core.sets import canonical_name, permitted_set
 from kemforge.errors import InputError
 
 if TYPE_CHECKING:
+    from kemforge.bench.benchmark import Benchmark
     from kemforge.bench.timeline import Timeline
 
 EXAMPLES = examples(
@@ -34,8 +35,6 @@ EXAMPLES = examples(
     "bench ml-kem-768 --profile compact --picture compact.html",
     "bench --thesis --research --no-synth",
 )
-# Idle, then rising shares of working cycles.
-_BARS = "·▁▂▃▄▅▆▇█"
 
 
 def bench(
@@ -45,9 +44,8 @@ def bench(
     protect: Protect = "",
     replace: Replace = None,
     rank: Rank = None,
-    synth: Annotated[
-        bool, typer.Option(help="Include area and delay. Yosys takes minutes, once for each core.")
-    ] = True,
+    synth: Synth = True,
+    flat: Flat = False,
     samples: Annotated[
         int | None,
         typer.Option(
@@ -74,12 +72,7 @@ def bench(
         int, typer.Option(min=1, max=16, help="Back-to-back requests in each timeline.")
     ] = 1,
     picture: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            dir_okay=False,
-            help="Draw the timelines: a page of all as .html, or one as .svg.",
-        ),
+        Path | None, file_option("Draw the timelines: a page of all as .html, or one as .svg.")
     ] = None,
     json: Json = False,
 ) -> None:
@@ -87,21 +80,22 @@ def bench(
     from kemforge.bench import tables
     from kemforge.bench.benchmark import run_benchmark
     from kemforge.bench.cycles import default_samples, main_ops
-    from kemforge.bench.picture import timeline_page, timeline_svg
     from kemforge.bench.timeline import record_timeline
+    from kemforge.cli.timeline import print_timeline
     from kemforge.core.build import build_core
     from kemforge.sim.rtl import RtlSimulator
 
+    check_area_options(synth, flat)
     for_cores = {"protect": protect, "replace": replace, "rank": rank, "thesis": thesis}
     for_cores |= {"timeline": timeline, "picture": bool(picture)}
     if kernel := own_kernel.standing_alone(set_name, profile, **for_cores):
         return own_kernel.bench(kernel, synth, samples, json)
     if thesis:
-        if replace:
-            raise InputError("--replace does not go with --thesis")
-        if rank or timeline or picture or protect:
-            raise InputError("--rank, --protect, --timeline and --picture do not go with --thesis")
-        return _beside_the_thesis(set_name, profile, research, samples, synth, json)
+        if replace or rank or timeline or picture or protect:
+            raise InputError(
+                "--replace, --rank, --protect, --timeline and --picture do not go with --thesis"
+            )
+        return _beside_the_thesis(set_name, profile, research, samples, synth, flat, json)
     if not set_name:
         raise InputError("give a SET, such as ml-kem-768, or --thesis")
     core_set = permitted_set(set_name, research, protect, replace)
@@ -114,30 +108,32 @@ def bench(
         _check_picture(picture, len(schemes) * len(recorded))
 
     core = build_core(core_set, profile or DEFAULT_PROFILE)
-    benchmark = run_benchmark(core, schemes, samples or default_samples(schemes[0]), synth)
+    benchmark = timed = run_benchmark(core, schemes, samples or default_samples(schemes[0]))
     timelines = [
         record_timeline(RtlSimulator(core), scheme, op, requests)
         for scheme in schemes
         for op in recorded
     ]
-    summary = tables.benchmark_tables(benchmark)
-    if picture and picture.suffix.lower() == ".svg":
-        picture.write_text(timeline_svg(timelines[0]), encoding="utf-8")
-    elif picture:
-        sections = [(each, tables.fifo_table(each)) for each in timelines]
-        picture.write_text(timeline_page(benchmark.core.title, summary, sections), encoding="utf-8")
-
-    if json:
-        print_json(benchmark.record() | {"timelines": [each.record() for each in timelines]})
-        return None
-    for each in timelines if shown else []:
-        _print_timeline(each)
+    for each in timelines if shown and not json else []:
+        print_timeline(each)
         print_table(tables.fifo_table(each))
-    for table in summary:
-        print_table(table)
+
+    def show_without_area() -> None:
+        for scheme in () if json else schemes:
+            print_table(tables.scheme_table(timed, scheme))
+        if picture:
+            _draw(picture, timed, timelines)
+            err.print(f"{picture} is ready to open.", soft_wrap=True)
+
+    if synth:
+        benchmark = area_last(lambda: timed.with_area(flat), show_without_area)
     if picture:
-        say(f"Picture: {picture}")
-    return None
+        _draw(picture, benchmark, timelines)
+    if json:
+        return print_json(benchmark.record() | {"timelines": [each.record() for each in timelines]})
+    for table in tables.benchmark_tables(benchmark):
+        print_table(table)
+    return say(f"Picture: {picture}") if picture else None
 
 
 def _beside_the_thesis(
@@ -146,25 +142,41 @@ def _beside_the_thesis(
     research: bool,
     samples: int | None,
     synth: bool,
+    flat: bool,
     json: bool,
 ) -> None:
     from kemforge.bench.benchmark import run_benchmark
     from kemforge.bench.cycles import default_samples
-    from kemforge.bench.thesis import THESIS_ROWS, rows_for, thesis_table
+    from kemforge.bench.tables import noting_method
+    from kemforge.bench.thesis import THESIS_ROWS, Entry, rows_for, thesis_table
     from kemforge.core.build import build_core
 
     rows = rows_for(canonical_name(set_name)) if set_name else THESIS_ROWS
     if not rows:
         known = ", ".join(dict.fromkeys(row.base for row in THESIS_ROWS))
         raise InputError(f"the thesis has no row for {set_name}; it has {known}")
-    entries = []
+    if not research:  # Said here, because asking Sage for the reasons may mean installing it.
+        raise InputError("the thesis's sets use Trivium, so --thesis needs --research")
+    timed = []
     for row in rows:
         core = build_core(row.name, profile or row.profile, research)
         count = samples or default_samples(core.set.schemes[0])
-        entries.append(run_benchmark(core, core.set.schemes, count, synth).against(row))
-    if json:
-        return print_json({"thesis": entries})
-    return print_table(thesis_table(entries))
+        timed.append(run_benchmark(core, core.set.schemes, count))
+
+    def entries(benchmarks: list[Benchmark]) -> list[Entry]:
+        return [each.against(row) for each, row in zip(benchmarks, rows, strict=True)]
+
+    def show(benchmarks: list[Benchmark]) -> None:
+        print_table(noting_method(thesis_table(entries(benchmarks)), benchmarks))
+
+    def show_without_area() -> None:
+        if not json:
+            show(timed)
+
+    measured = timed
+    if synth:
+        measured = area_last(lambda: [each.with_area(flat) for each in timed], show_without_area)
+    return print_json({"thesis": entries(measured)}) if json else show(measured)
 
 
 def _check_picture(picture: Path, timelines: int) -> None:
@@ -172,34 +184,16 @@ def _check_picture(picture: Path, timelines: int) -> None:
         raise InputError(f"--picture takes a name that ends in .html or .svg, not {picture.name}")
     if picture.suffix.lower() == ".svg" and timelines != 1:
         raise InputError("an .svg holds one timeline: give one --timeline, and for ml-kem a --rank")
+
+
+def _draw(picture: Path, benchmark: Benchmark, timelines: list[Timeline]) -> None:
+    from kemforge.bench.picture import timeline_page, timeline_svg
+    from kemforge.bench.tables import benchmark_tables, fifo_table
+
+    if picture.suffix.lower() == ".svg":
+        text = timeline_svg(timelines[0])
+    else:
+        sections = [(each, fifo_table(each)) for each in timelines]
+        text = timeline_page(benchmark.core.title, benchmark_tables(benchmark), sections)
     picture.parent.mkdir(parents=True, exist_ok=True)
-
-
-def _print_timeline(timeline: Timeline) -> None:
-    from kemforge.bench.timeline import State
-
-    label_width = min(max(len(task.label) for task in timeline.tasks), out.width // 3)
-    digits = max(len(str(timeline.cycles)) + 1, 6)
-    columns = min(max(out.width - label_width - 4 * digits - 2, 20), 120)
-    span = -(-timeline.cycles // columns)
-    columns = -(-timeline.cycles // span)
-    say(f"{timeline.title}: {timeline.cycles:,} cycles, {span} in a column", style="bold")
-    say(f"{_BARS[1:]} working   x blocked   {_BARS[0]} starved", style="dim")
-    ruler = "".join(f"|{column * span:<9}" for column in range(0, columns, 10))[:columns]
-    headings = "".join(f"{word:>{digits}}" for word in ("work", "block", "first", "last"))
-    say(f"{'':{label_width}} {ruler:{columns}}{headings}", style="dim")
-    for task in timeline.tasks:
-        label = (
-            task.label if len(task.label) <= label_width else f"…{task.label[1 - label_width :]}"
-        )
-        line = Text(f"{label:{label_width}} ")
-        shares = (task.shares(state, span) for state in (State.WORKING, State.BLOCKED))
-        for working, blocked in zip(*shares, strict=True):
-            if blocked > working:
-                line.append("x", style="dark_orange")
-            else:
-                level = ceil(working * (len(_BARS) - 1))
-                line.append(_BARS[level], style="dodger_blue2" if working else "dim")
-        counts = task.cycles_in(State.WORKING), task.cycles_in(State.BLOCKED), *task.span
-        out.print(line + "".join(f"{count:>{digits}}" for count in counts), soft_wrap=True)
-    out.print()
+    picture.write_text(text, encoding="utf-8")

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from kemforge.cli import own_kernel
 from kemforge.cli.options import (
     AmdPart,
@@ -20,11 +18,13 @@ from kemforge.cli.options import (
     SetOrKernel,
     Width,
     examples,
+    folder_option,
 )
-from kemforge.cli.output import print_json, say, warn
+from kemforge.cli.output import count_of_files, print_json, say, warn
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import permitted_set
 from kemforge.package.wrapper import Bus, Wrapper, wrap
+from kemforge.records import core_record
 from kemforge.synth.parts import DEFAULT_PART, find_part
 
 EXAMPLES = examples(
@@ -50,11 +50,9 @@ def build(
     part: AmdPart = DEFAULT_PART,
     out: Annotated[
         Path | None,
-        typer.Option(
-            metavar="DIR",
-            file_okay=False,
+        folder_option(
+            "DIR/rtl gets every file that kemforge_core needs, and nothing else.",
             show_default="build/SET-PROFILE",
-            help="DIR/rtl gets every file that kemforge_core needs, and nothing else.",
         ),
     ] = None,
     width: Width = None,
@@ -88,13 +86,7 @@ def build(
         contents = f"{len(core.tasks)} tasks, {len(core.fifos)} FIFOs"
     verilog = wrap(core.verilog, wrapper)
     folder = out or Path("build") / f"{core.set.label}-{core.profile}{wrapper.label}"
-    description = {"set": core.set.name, "profile": core.profile, **made_by, **wrapper.record()}
-    description |= {"wipe_cycles": core.wipe_cycles}
-    if core_set.protections:
-        description |= {"protect": str(core_set.protections)}
-    description |= core_set.replacements_record()
-    if core_set.research_reasons:
-        description |= {"research": core_set.research_reasons}
+    description = core_record(core) | made_by | wrapper.record() | {"wipe_cycles": core.wipe_cycles}
     changed = export_rtl(verilog, description, folder)
     if json:
         files = [file.name for file in verilog]
@@ -103,5 +95,4 @@ def build(
         say(f"{core.title}: {contents}, top module {wrapper.top}")
         if backend is Backend.OPEN:
             say(f"A wipe, after reset or zeroize, takes {core.wipe_cycles:,} cycles.")
-        state = "" if changed else ", unchanged"
-        say(f"Verilog: {folder / 'rtl'} ({len(verilog)} files{state})")
+        say(f"Verilog: {folder / 'rtl'} ({count_of_files(verilog, changed)})")

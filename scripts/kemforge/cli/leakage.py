@@ -18,6 +18,7 @@ from kemforge.cli.options import (
     Replace,
     Research,
     examples,
+    folder_option,
 )
 from kemforge.cli.output import json_text, print_table, say
 from kemforge.core.profiles import DEFAULT_PROFILE
@@ -67,9 +68,9 @@ def leakage(
     window: Annotated[
         str | None, typer.Option(metavar="FROM:TO", help="Only these cycles, or samples.")
     ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the plot and the result go.")
-    ] = Path("build/leakage"),
+    out: Annotated[Path, folder_option("Where the plot and the result go.")] = Path(
+        "build/leakage"
+    ),
     research: Research = False,
     protect: Protect = "",
     own: Replace = None,
@@ -112,7 +113,8 @@ def leakage(
         int | None, _option(min=0, help="Chooses keys, inputs, masks and noise.")
     ] = None,
     export: Annotated[
-        Path | None, _option(metavar="DIR", help="Write the traces to this new folder.")
+        Path | None,
+        folder_option("Write the traces to this new folder.", rich_help_panel=_SIMULATION),
     ] = None,
 ) -> None:
     """Test power traces for leaks, or attack them. They are simulated from the RTL, or your own."""

@@ -1,30 +1,57 @@
 """The entry point: the commands, and how a failure becomes a message and an exit code."""
 
 import sys
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any, override
 
 import typer
+from typer.core import TyperGroup
 
 from kemforge import progress
-from kemforge.cli import (
-    bench,
-    build,
-    faults,
-    leakage,
-    listing,
-    output,
-    package,
-    params,
-    probe,
-    run,
-    sweep,
-    synth,
-    vendor,
-)
+from kemforge.cli import output
 from kemforge.cli.options import examples
 from kemforge.errors import InputError, KemforgeError
 
+# Each command's module in this package, and its function or its own Typer.
+_COMMANDS = {
+    "list": ("listing", "list_choices"),
+    "params": ("params", "params"),
+    "build": ("build", "build"),
+    "run": ("run", "run"),
+    "synth": ("synth", "synth"),
+    "bench": ("bench", "bench"),
+    "sweep": ("sweep", "sweep"),
+    "faults": ("faults", "faults"),
+    "leakage": ("leakage", "leakage"),
+    "probe": ("probe", "probe"),
+    "package": ("package", "package"),
+    "vendor": ("vendor", "app"),
+}
+
+
+class _LazyCommands(TyperGroup):
+    """Imports only the command that is asked for."""
+
+    def __init__(self, **settings: Any) -> None:
+        settings["commands"] = dict.fromkeys(_COMMANDS)  # The names, for help and for hints.
+        super().__init__(**settings)
+
+    @override
+    def get_command(self, ctx: object, cmd_name: str) -> Any:
+        if cmd_name not in _COMMANDS:
+            return None
+        module_name, member = _COMMANDS[cmd_name]
+        module = import_module(f"kemforge.cli.{module_name}")
+        command, holder = getattr(module, member), typer.Typer()
+        if isinstance(command, typer.Typer):
+            holder.add_typer(command, name=cmd_name)
+        else:
+            holder.command(cmd_name, epilog=getattr(module, "EXAMPLES", None))(command)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+
 app = typer.Typer(
+    cls=_LazyCommands,
     help="Generate verified AXI-Stream cores for ML-KEM, FrodoKEM, Saber and your own "
     "lattice parameters from C++.\n\n"
     "Exit codes: 0 done, 1 a check or the build failed, 2 bad input, 3 a tool failed.",
@@ -34,18 +61,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("list")(listing.list_choices)
-app.command(epilog=params.EXAMPLES)(params.params)
-app.command(epilog=build.EXAMPLES)(build.build)
-app.command(epilog=run.EXAMPLES)(run.run)
-app.command(epilog=synth.EXAMPLES)(synth.synth)
-app.command(epilog=bench.EXAMPLES)(bench.bench)
-app.command(epilog=sweep.EXAMPLES)(sweep.sweep)
-app.command(epilog=faults.EXAMPLES)(faults.faults)
-app.command(epilog=leakage.EXAMPLES)(leakage.leakage)
-app.command(epilog=probe.EXAMPLES)(probe.probe)
-app.command(epilog=package.EXAMPLES)(package.package)
-app.add_typer(vendor.app, name="vendor")
 
 
 def _show_version(wanted: bool) -> None:

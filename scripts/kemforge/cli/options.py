@@ -1,7 +1,9 @@
 """The arguments that mean the same in every command."""
 
+import os
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -98,6 +100,40 @@ Prefix = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def folder_option(help: str, **settings: Any) -> Any:
+    """A folder to write to. One that cannot be made is refused before any work is done."""
+    return typer.Option(metavar="DIR", help=help, callback=_writable_folder, **settings)
+
+
+def file_option(help: str, metavar: str = "FILE") -> Any:
+    """Likewise, a file to write."""
+    return typer.Option(metavar=metavar, help=help, callback=_writable_file, dir_okay=False)
+
+
+def _writable_folder(folder: Path | None) -> Path | None:
+    if folder is None:
+        return None
+    folder = _at_home(folder)
+    nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
+    if not nearest.is_dir():
+        raise typer.BadParameter(f"{nearest} is not a folder.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise typer.BadParameter(f"you may not write to {nearest}.")
+    return folder
+
+
+def _writable_file(file: Path | None) -> Path | None:
+    if file is None:
+        return None
+    _writable_folder(file.parent)
+    return _at_home(file)
+
+
+def _at_home(path: Path) -> Path:
+    """A shell leaves the ~ of --out=~/ip alone, and a folder called ~ is dangerous to remove."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on ~draft)
 
 
 def examples(*lines: str) -> str:

@@ -1,7 +1,7 @@
 """Results go to standard output, and progress and errors to standard error."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
@@ -62,6 +62,10 @@ def say(text: str, style: str | None = None) -> None:
 def warn(*texts: str) -> None:
     for text in texts:
         err.print(f"warning: {text}", style="yellow", soft_wrap=True)
+
+
+def count_of_files(files: Sized, changed: bool) -> str:
+    return f"{len(files)} files{'' if changed else ', unchanged'}"
 
 
 def print_table(table: Table) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kemforge.cli.output import print_json, print_table, say, warn
+from kemforge.cli.output import count_of_files, print_json, print_table, say, warn
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import canonical_name, set_names
 from kemforge.core.variants import VARIANTS
@@ -52,9 +52,7 @@ def export(kernel: BuiltKernel, out: Path | None, json: bool) -> None:
     say(f"{kernel.title}: {len(design.tasks)} tasks, {len(design.fifos)} FIFOs, top {design.top}")
     if checked:
         say("Its RTL gives the model's answers, with and without stalls.")
-    return say(
-        f"Verilog: {folder / 'rtl'} ({len(design.files)} files{'' if changed else ', unchanged'})"
-    )
+    return say(f"Verilog: {folder / 'rtl'} ({count_of_files(design.files, changed)})")
 
 
 def bench(kernel: BuiltKernel, synth: bool, samples: int | None, json: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kemforge import progress
-from kemforge.cli.options import Json, examples
+from kemforge.cli.options import Json, examples, folder_option
 from kemforge.cli.output import print_json, print_table, say
 from kemforge.core.sets import find_set
 from kemforge.errors import InputError
@@ -25,10 +25,7 @@ def params(
         typer.Argument(metavar="SET", help="A TOML parameter file, or a set of `kemforge list`."),
     ] = None,
     out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR", file_okay=False, help="Write the header, the facts and test vectors."
-        ),
+        Path | None, folder_option("Write the header, the facts and test vectors.")
     ] = None,
     keys: Annotated[
         int | None,

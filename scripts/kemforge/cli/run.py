@@ -6,7 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from kemforge.cli.options import Json, Profile, Protect, Rank, Research, SetName, examples
+from kemforge.cli.options import (
+    Json,
+    Profile,
+    Protect,
+    Rank,
+    Research,
+    SetName,
+    examples,
+    file_option,
+    folder_option,
+)
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.protocol import Op, find_op
 from kemforge.core.sets import permitted_set
@@ -66,10 +76,7 @@ def run(
     acvp: Annotated[
         Path | None, _input_file(help="Answer a NIST ACVP prompt file instead.")
     ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="Write the results here as files."),
-    ] = None,
+    out: Annotated[Path | None, folder_option("Write the results here as files.")] = None,
     binary: Annotated[bool, typer.Option("--binary", help="Write raw bytes, not hex.")] = False,
     sim: Annotated[
         Model, typer.Option(case_sensitive=False, help="The Verilog in Verilator, or plain C++.")
@@ -87,8 +94,7 @@ def run(
         ),
     ] = 0,
     waveform: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.fst", dir_okay=False, help="Record every signal of the RTL."),
+        Path | None, file_option("Record every signal of the RTL.", "FILE.fst")
     ] = None,
     json: Json = False,
 ) -> None:

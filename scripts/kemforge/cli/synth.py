@@ -11,6 +11,7 @@ from kemforge.cli.output import print_json, print_table
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import permitted_set
 from kemforge.errors import InputError
+from kemforge.records import core_record
 from kemforge.synth.parts import DEFAULT_PART, find_part
 
 EXAMPLES = examples(
@@ -76,9 +77,7 @@ def synth(
             result = cores.synthesize_design(design, verilog, part.family)
     else:
         core = build_core(permitted_set(set_name, research, protect, replace), profile)
-        title, sources = core.title, core.sources
-        heading = {"set": core.set.name, "profile": core.profile, **core.set.replacements_record()}
-        heading |= {"protect": str(core.set.protections)} if core.set.protections else {}
+        title, sources, heading = core.title, core.sources, core_record(core)
         synthesize = cores.synthesize_core_by_task if by_task else cores.synthesize_core
         result = cores.route_core(core) if routes else synthesize(core, part.family)
     heading |= {"part": part.name}

@@ -15,6 +15,7 @@ from kemforge.cli.options import (
     Research,
     SetName,
     examples,
+    folder_option,
 )
 from kemforge.cli.output import err, json_text, print_json, print_table, say, warn
 from kemforge.core.profiles import DEFAULT_PROFILE, directives_for
@@ -41,10 +42,7 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
-Out = Annotated[
-    Path,
-    typer.Option(metavar="DIR", file_okay=False, help="Each run gets a new folder in DIR."),
-]
+Out = Annotated[Path, folder_option("Each run gets a new folder in DIR.")]
 Period = Annotated[
     float | None,
     typer.Option(min=1, max=1000, metavar="NS", show_default="the profile's", help="The clock."),

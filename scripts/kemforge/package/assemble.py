@@ -1,9 +1,12 @@
 """Every file of a package, by its path inside it."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import jinja2
 
+from kemforge.core.export import export_files
 from kemforge.core.reference import reference_name
 from kemforge.core.sets import Scheme
 from kemforge.package.bench import EVENT_TOP, bench_sources
@@ -29,6 +32,20 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+
+
+@dataclass(frozen=True)
+class Written:
+    description: dict[str, object]
+    files: list[str]
+    changed: bool
+
+
+def write_package(ip: Ip, figures: Figures, folder: Path) -> Written:
+    description = ip.record() | {"figures": figures.record()}
+    with TemporaryDirectory(prefix="kemforge-") as scratch:
+        files = assemble(ip, figures, Path(scratch))
+        return Written(description, list(files), export_files(files, description, folder))
 
 
 def assemble(ip: Ip, figures: Figures, scratch: Path) -> dict[str, Path]:

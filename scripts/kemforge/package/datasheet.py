@@ -12,7 +12,7 @@ from kemforge.package.description import strength_of, title_of
 from kemforge.package.figures import Figures
 from kemforge.package.ip import Ip
 from kemforge.package.registers import bit_range, register_map
-from kemforge.synth.xilinx import estimated_mhz, estimated_vivado_luts
+from kemforge.synth.xilinx import BY_TASK, estimated_mhz, estimated_vivado_luts
 from kemforge.tables import Table, brams, figure
 
 _TEMPLATE = Path(__file__).with_name("templates") / "datasheet.typ"
@@ -58,6 +58,7 @@ def write_datasheet(ip: Ip, figures: Figures, file: Path) -> Path:
         "synthesis": figures.area
         and figures.delay_ns
         and {
+            "by_task": figures.method == BY_TASK,
             "delay_ns": figure(figures.delay_ns, 2),
             "mhz": figure(estimated_mhz(figures.delay_ns)),
             "vivado_luts": figure(estimated_vivado_luts(figures.area.luts)),

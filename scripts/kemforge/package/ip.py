@@ -9,6 +9,7 @@ from kemforge.core.build import Core, build_core
 from kemforge.core.profiles import directives_for
 from kemforge.package.description import summary_of
 from kemforge.package.wrapper import Bus, Wrapper, wrap
+from kemforge.records import core_record
 from kemforge.synth.parts import Part, find_part
 from kemforge.vendor.constraints import part_number
 
@@ -61,12 +62,8 @@ class Ip:
         return [Port(name, direction, int(left or 0) + 1) for direction, left, name in found]
 
     def record(self) -> dict[str, object]:
-        names = {"set": self.core.set.name, "profile": self.core.profile, "vlnv": self.vlnv}
-        if protections := self.core.set.protections:
-            names["protect"] = str(protections)
-        reasons = self.core.set.research_reasons
-        research: dict[str, object] = {"research": reasons} if reasons else {}
-        return names | research | {"part": self.part_number} | self.wrapper.record()
+        names = {"vlnv": self.vlnv, "part": self.part_number}
+        return core_record(self.core) | names | self.wrapper.record()
 
 
 def build_ip(

@@ -48,7 +48,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_keys(path: Path) -> dict[str, Any]:
-    keys = checked_keys(read_toml(path))
+    given = read_toml(path)
+    if "source" in given:
+        raise InputError("it describes a kernel, and here a set is needed")
+    keys = checked_keys(given)
     if "format" not in keys:
         raise InputError(f"start the file with the line: format = {FORMAT}")
     return keys

@@ -76,7 +76,7 @@ fields below]. Each gets one response, in order.
 #grid(columns: (1fr, 1.15fr), gutter: 16pt)[
   = Area and timing
   #if facts.synthesis == none [
-    Not measured: this package was made with #box[`--no-synth`].
+    Not measured. `kemforge package` adds it last, unless given #box[`--no-synth`].
     The constraints ask for #facts.target_mhz MHz on #raw(facts.part).
   ] else [
     #listing(facts.resources, (1fr, auto, auto))
@@ -93,7 +93,7 @@ fields below]. Each gets one response, in order.
 ]
 #note[
   #if facts.synthesis != none [
-    Measured with Yosys; the delay is that of 7-series cells. Estimates for Vivado, from one other
+    Measured with Yosys#if facts.synthesis.by_task [, task by task]\; the delay is that of 7-series cells. Estimates for Vivado, from one other
     design's ratios: #facts.synthesis.vivado_luts LUTs, and #facts.synthesis.mhz MHz on Artix-7, speed grade~1.
   ]
   This RTL has not been through Vivado or run on a board.
