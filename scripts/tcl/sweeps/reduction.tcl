@@ -33,5 +33,4 @@ sweep {bits reduce} {
 
 sweep {bits method} {23 pseudo-mersenne} terms {10 40 100} reduce {once every-term} {
     dot_product $bits $method $reduce $terms
-    set_group "23 bits, other lengths"
 }

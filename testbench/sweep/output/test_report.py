@@ -9,9 +9,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from kemforge.sweep.output.charts import chart_of
+from kemforge.sweep.output.fit import Objective, best
 from kemforge.sweep.output.groups import groups_of
 from kemforge.sweep.output.report import report_page
 from kemforge.sweep.points import Status
+from kemforge.synth.parts import find_part
 from sweep.output.made_up import HOSTILE, cloud, failure, hostile, result, sweep_of, unbeaten
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -84,6 +86,10 @@ def test_the_fronts_follow_the_filters(open_report):
     ]
     assert 0 < len(fitting) < len(narrow)
     assert drawn(page) == wanted(fitting)
+    (group,) = groups_of(narrow)
+    for card, objective in zip(page.locator(".winner").all(), Objective, strict=True):
+        winner = best(group, objective, find_part("xc7a35t")).point.name
+        expect(card.locator("span").nth(1)).to_have_text(winner)
     page.get_by_label("Colour by").select_option("period")
     expect(page.locator("#legend")).to_contain_text("period=7")
     page.get_by_label("lanes", exact=True).select_option("3")
@@ -140,7 +146,7 @@ def test_zooming_sorting_and_groups(open_report):
     assert column == [f"{luts:,}" for luts in sorted(each.figures.area.luts for each in CLOUD)]
     expect(page.locator(".winner strong").first).to_have_text(re.compile("^~"))
     page.get_by_label("Group").select_option("routed")
-    expect(page.locator(".winner strong").first).to_have_text("1.5 µs")
+    expect(page.locator(".winner strong").first).to_have_text("1.50 µs")
 
 
 def test_hostile_names_stay_text(open_report):

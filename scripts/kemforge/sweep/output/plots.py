@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".svg", ".pdf")
 _MOST_NAMED_POINTS = 12
+_FEW_BLOCKS = 5  # Below this, an axis would have ticks at fractions of a DSP.
+_NARROW_RANGE = 2  # Below this ratio, times that start at 0 would all lie in a row.
 # Where a name may stand, to the right of its mark and above it, from the best side on.
 _SIDES = {
     BLUE: ((-1, -1), (0, -1), (1, 1), (1, -1), (-1, 1)),
@@ -58,8 +60,10 @@ def draw_front(panel: Axes, chart: Chart, resource: str, names: Sequence[str]) -
     panel.margins(0.1)
     style_axes(panel, chart.axis(resource), chart.time_axis, is_wide(xs), is_wide(ys))
     if not is_wide(xs):
+        if max(xs) < _FEW_BLOCKS:
+            panel.set_xticks(range(_FEW_BLOCKS + 1))
         panel.set_xlim(-0.03 * (max(xs) or 1), 1.15 * (max(xs) or 1))
-    if not is_wide(ys):
+    if not is_wide(ys) and max(ys) >= _NARROW_RANGE * min(ys):
         panel.set_ylim(0, 1.12 * max(ys))
     named = {ours[index]: names[index] for index in front if len(front) <= _MOST_NAMED_POINTS}
     return [

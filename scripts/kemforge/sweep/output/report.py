@@ -9,7 +9,6 @@ from pathlib import Path
 
 from kemforge.sweep.output.charts import RESOURCES, Chart
 from kemforge.sweep.output.commands import build_command, design_files, sweep_command
-from kemforge.sweep.output.fit import Objective, best
 from kemforge.sweep.output.records import tools_of
 from kemforge.sweep.output.tables import cause_of
 from kemforge.sweep.points import Result, Sweep
@@ -57,7 +56,6 @@ def _group(sweep: Sweep, chart: Chart) -> dict[str, object]:
         }
         for each, mark in zip(group.measured, chart.ours, strict=True)
     ]
-    found = {objective.value: best(group, objective) for objective in Objective}
     return {
         "name": group.name,
         "labels": group.labels,
@@ -67,16 +65,16 @@ def _group(sweep: Sweep, chart: Chart) -> dict[str, object]:
         "points": points,
         "peers": [vars(mark) for mark in chart.peers],
         "failed": [_point(sweep, chart, each) for each in group.failed],
-        "winners": {name: group.measured.index(each) for name, each in found.items() if each},
     }
 
 
 def _point(sweep: Sweep, chart: Chart, result: Result) -> dict[str, object]:
     point = result.point
+    kernel = "/".join(Path(point.kernel).parts[-2:])
     return {
         "name": chart.group.caption(point),
         "values": [point.labels.get(name, "") for name in chart.group.labels],
-        "subject": " with ".join(filter(None, [point.set, point.protect, point.kernel])),
+        "subject": " with ".join(filter(None, [point.set, point.protect, kernel])),
         "part": point.part,
         "family": find_part(point.part).family,
         "status": result.status,

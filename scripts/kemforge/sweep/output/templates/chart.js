@@ -4,6 +4,7 @@ const HEIGHT = 340;
 const MARGIN = { left: 62, right: 14, top: 10, bottom: 42 };
 const REACH = 18; // How near the pointer must be to a mark, in pixels.
 const WIDE_RANGE = 8; // From this ratio of its ends, an axis is logarithmic.
+const NARROW_RANGE = 2; // Below this ratio it does not start at 0, or all points would lie in a row.
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 function linearTicks(low, high, least) {
@@ -28,7 +29,9 @@ function axis(values, { zoom, scale, start, end, leastStep = 0 }) {
   const most = values.reduce((a, b) => Math.max(a, b));
   const isLog = least > 0 && (scale === "log" || (scale === "auto" && most >= WIDE_RANGE * least));
   const [forth, back] = isLog ? [Math.log, Math.exp] : [Number, Number];
-  const whole = isLog ? [least / 1.3, most * 1.3] : [-0.03 * (most || 1), 1.1 * (most || 1)];
+  const isNarrow = scale === "auto" && least < most && most < NARROW_RANGE * least;
+  const room = 0.1 * (isNarrow ? most - least : most || 1);
+  const whole = isLog ? [least / 1.3, most * 1.3] : [isNarrow ? least - room : -0.3 * room, (most || 1) + room];
   const [low, high] = zoom ?? whole;
   const pixelsAUnit = (end - start) / (forth(high) - forth(low));
   return {
@@ -78,6 +81,7 @@ class Panel {
     filled(this.node, {}, [
       svg("clipPath", { id: `inside-${resource}` }, svg("rect", size)),
       this.frame(box),
+      !amounts.some(Boolean) && svg("text", { x: width / 2, y: HEIGHT / 2 - 30 }, `No point uses ${RESOURCES[resource]}`),
       svg("path", { class: "steps", d: steps.join(""), "clip-path": `url(#inside-${resource})` }),
       this.dots(this.placed.filter((at) => !at.item.isPeer && !onFront.has(at.item))),
       this.placed.filter((at) => onFront.has(at.item)).map(({ item, x, y }) =>

@@ -25,7 +25,7 @@ function show(id, ...children) {
 }
 
 const COUNT = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
-const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const SMALL = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const count = (value) => (value == null ? "?" : COUNT.format(value));
 const rounded = (value) => (value == null ? "?" : value < 100 ? SMALL.format(value) : count(Math.round(value)));
 const timed = (point, value) => (point.routed ? "" : "~") + rounded(value);

@@ -1,7 +1,8 @@
 // All that is known of one point, and the commands that make it again.
 
 function commandBox(command) {
-  const text = html("pre", {}, command);
+  // In boxes, so that no line ends between an option's hyphens and its name.
+  const text = html("pre", {}, command.split(/(?<= )(?=-)/).map((words) => html("span", {}, words)));
   const copy = async ({ target }) => {
     getSelection().selectAllChildren(text);
     await navigator.clipboard.writeText(command);
@@ -32,7 +33,7 @@ function figuresOf(point) {
     html("p", {}, `${timed(point, point.mhz)} MHz, ${sizeOf(area)}, ${count(area.flip_flops)} flip-flops`),
     html("p", { class: "note" },
       `${how}, with a delay of ${point.delay_ns.toFixed(2)} ns. Synthesised ${synthesis}. `,
-      `Checked against ${point.checked_against}; inputs: ${point.samples}.`),
+      `Checked against ${point.checked_against}; samples: ${count(point.samples)}.`),
     ...point.warnings.map((text) => html("p", { class: "note" }, `Warning: ${text}`)),
     table(columns, operations),
   ];

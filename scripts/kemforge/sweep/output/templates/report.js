@@ -3,12 +3,8 @@
 const DATA = JSON.parse(byId("data").textContent);
 const PALETTE = ["#2f7fc9", "#2a9d6f", "#a45cc2", "#d9a514", "#d6527c", "#22b0c4", "#7f8f2b", "#96705b"];
 const MOST_CHOICES = 200; // A label with more values gets no filter.
-const LUT_TIME = (point) => point.area.luts * point.mark.times.total;
-const WINNERS = {
-  latency: ["Fastest", (point) => `${timed(point, point.mark.times.total)} µs`],
-  area: ["Smallest", (point) => `${count(point.area.luts)} LUTs`],
-  "area-time": ["Least LUTs × time", (point) => `${timed(point, LUT_TIME(point))} LUT·µs`],
-};
+const CAPACITIES = ["luts", "dsps", "brams", "flip_flops"];
+const lutsOf = (point) => count(point.area.luts) + (point.flat ? "" : "†");
 
 let state;
 let panels = [];
@@ -18,9 +14,8 @@ function openGroup(index) {
   const all = [...group.points, ...group.failed];
   const choices = group.labels.map((_, i) => [...new Set(all.map((each) => each.values[i]))].sort(compare));
   state = { index, group, choices, filters: [], operation: "total", part: null, colour: null, scale: "auto" };
-  state.picked = group.points[group.winners.latency];
+  state.picked = cheapest(group.points, (point) => point.mark.times.total);
   showControls();
-  showWinners();
   update();
 }
 
@@ -45,7 +40,7 @@ function showControls() {
   const labels = group.labels.map((name, i) => [i, name]).filter(([i]) => choices[i].length > 1);
   const groups = DATA.groups.map((each, i) => [i, each.name || "(no group)"]);
   show("controls",
-    selector("Group", groups, openGroup, state.index),
+    selector(`Group (one of ${count(groups.length)})`, groups, openGroup, state.index),
     selector("Time of", plain(["total", ...(operations.size > 1 ? operations : [])]), set(state, "operation")),
     selector("Fits", [[null, "any part"], ...parts], set(state, "part")),
     labels.filter(([i]) => choices[i].length <= MOST_CHOICES).map(([i, name]) =>
@@ -55,20 +50,33 @@ function showControls() {
     selector("Axes", plain(["auto", "linear", "log"]), set(state, "scale")));
 }
 
-function showWinners() {
-  const { points, winners } = state.group;
-  show("winners", Object.entries(winners).map(([objective, index]) => {
-    const [point, [title, headline]] = [points[index], WINNERS[objective]];
+// Ties are settled as `--fit` settles them.
+function cheapest(points, cost) {
+  const costs = (point) => [cost(point), point.mark.times.total, ...CAPACITIES.map((key) => point.area[key])];
+  const order = (a, b) => a.map((each, i) => each - b[i]).find(Boolean) ?? 0;
+  return points.reduce((best, each) => (order(costs(each), costs(best)) < 0 ? each : best), points[0]);
+}
+
+function showWinners({ points, time }) {
+  const { filters, part } = state;
+  const among = (part ? ` on ${part.name}` : "") + (filters.some((each) => each != null) ? ", of those shown" : "");
+  const card = (title, cost, unit, text) => {
+    const point = cheapest(points, cost);
     return html("button", { class: "winner", click: () => pick(point) },
-      html("span", { class: "note" }, `${title} of the group`),
-      html("strong", {}, headline(point)),
+      html("span", { class: "note" }, title + among),
+      html("strong", {}, `${text(point, cost(point))} ${unit}`),
       html("span", {}, point.name),
-      html("span", { class: "note" }, `${timed(point, point.mark.times.total)} µs, ${sizeOf(point.area)}`));
-  }));
+      html("span", { class: "note" }, `${timed(point, time(point))} µs, ${sizeOf(point.area)}`));
+  };
+  show("winners", points.length > 0 && [
+    card("Fastest", time, "µs", timed),
+    card("Smallest", (point) => point.area.luts, "LUTs", lutsOf),
+    card("Least LUTs × time", (point) => point.area.luts * time(point), "LUT·µs", timed),
+  ]);
 }
 
 function fits({ area, family }, part) {
-  return family === part.family && ["luts", "flip_flops", "dsps", "brams"].every((key) => area[key] <= part[key]);
+  return family === part.family && CAPACITIES.every((key) => area[key] <= part[key]);
 }
 
 function currentView() {
@@ -94,6 +102,7 @@ function update() {
   const resources = view.points.length ? Object.keys(RESOURCES) : [];
   panels = resources.map((resource) => new Panel(resource, view, { hover, pick }));
   show("charts", panels.map((panel) => panel.node));
+  showWinners(view);
   showLegend(view);
   showPoints(view);
   showFailures(view);
@@ -131,7 +140,7 @@ function showPoints({ points, time }) {
     microseconds,
     figureColumn("Cycles", (each) => Math.round(time(each) * each.mhz)),
     figureColumn("MHz", (each) => each.mhz, (each) => timed(each, each.mhz)),
-    figureColumn("LUTs", (each) => each.area.luts, (each) => count(each.area.luts) + (each.flat ? "" : "†")),
+    figureColumn("LUTs", (each) => each.area.luts, lutsOf),
     figureColumn("FFs", (each) => each.area.flip_flops),
     figureColumn("DSPs", (each) => each.area.dsps),
     figureColumn("BRAMs", (each) => each.area.brams),
