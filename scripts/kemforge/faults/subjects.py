@@ -22,17 +22,12 @@ from kemforge.core.protocol import (
 )
 from kemforge.core.sets import Scheme
 from kemforge.errors import KemforgeError
+from kemforge.faults.designs import DesignSubject
 from kemforge.faults.outcomes import Outcome
 from kemforge.protect.alarm import watchdog_cycles
 from kemforge.protect.kernel import DecryptKernel
 from kemforge.protect.protections import SEED_BYTES
-from kemforge.sim.instrumented import (
-    Machine,
-    Model,
-    instrument_core,
-    instrument_design,
-    packet_beats,
-)
+from kemforge.sim.instrumented import Machine, Model, instrument_core, packet_beats
 from kemforge.sim.instrumented.machine import Beats
 
 
@@ -102,24 +97,8 @@ class KernelJob:
         return Outcome.HARMLESS if machine.answered else Outcome.HUNG
 
 
-@dataclass(frozen=True)
-class KernelSubject:
+class KernelSubject(DesignSubject[DecryptKernel]):
     """Its operands are uniform, so that no decoding margin hides a small error."""
-
-    kernel: DecryptKernel
-    watchdog_cycles = 0
-
-    @property
-    def title(self) -> str:
-        return f"{self.kernel.facts.name} kernel with {self.kernel.protections}"
-
-    @property
-    def verilog(self) -> Sequence[Path]:
-        return self.kernel.verilog
-
-    @cached_property
-    def model(self) -> Model:
-        return instrument_design(self.kernel.design, self.verilog)
 
     def job(self, rng: Random) -> Job:
         kernel = self.kernel

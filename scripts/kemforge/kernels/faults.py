@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
 from random import Random
 
 from kemforge.errors import KemforgeError
+from kemforge.faults.designs import DesignSubject
 from kemforge.faults.outcomes import Outcome
 from kemforge.kernels.build import BuiltKernel
 from kemforge.kernels.instrumented import awaited_of
-from kemforge.sim.instrumented import Machine, Model, instrument_design
+from kemforge.sim.instrumented import Machine
 
 
 @dataclass
@@ -47,23 +46,7 @@ class _Job:
         return bool(self.alarm) and any(machine.moved(self.alarm))
 
 
-@dataclass(frozen=True)
-class OwnKernelSubject:
-    kernel: BuiltKernel
-    watchdog_cycles = 0
-
-    @property
-    def title(self) -> str:
-        return self.kernel.title
-
-    @property
-    def verilog(self) -> Sequence[Path]:
-        return self.kernel.verilog
-
-    @cached_property
-    def model(self) -> Model:
-        return instrument_design(self.kernel.design, self.verilog)
-
+class OwnKernelSubject(DesignSubject[BuiltKernel]):
     def job(self, rng: Random) -> _Job:
         case = self.kernel.model.case(rng.getrandbits(128))
         return _Job(case.inputs, awaited_of(self.kernel, case), self.kernel.description.alarm)
