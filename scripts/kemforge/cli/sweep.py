@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from kemforge.cli.options import Backend, BackendChoice, Json, examples
+from kemforge.cli.options import Backend, BackendChoice, Json, examples, folder_option
 from kemforge.cli.output import err, print_json, print_table, say, warn
 from kemforge.errors import InputError, KemforgeError
 from kemforge.sweep.output.fit import Objective
@@ -55,11 +55,9 @@ def sweep(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(
-            metavar="DIR",
-            file_okay=False,
+        folder_option(
+            "Gets results.csv, results.json, tables, plots and report.html.",
             show_default="build/sweep-NAME",
-            help="Gets results.csv, results.json, tables, plots and report.html.",
         ),
     ] = None,
     backend: BackendChoice = Backend.OPEN,

@@ -96,8 +96,8 @@ def _benchmark(core: Core, samples: int | None) -> Benchmark:
     schemes = core.set.schemes
     if core.set.family == ML_KEM and not samples:
         with suppress(NotCachedError), without_filling("cycles"):
-            return run_benchmark(core, schemes, ML_KEM_SAMPLES, with_synthesis=False)
-    return run_benchmark(core, schemes, samples or default_samples(schemes[0]), False)
+            return run_benchmark(core, schemes, ML_KEM_SAMPLES)
+    return run_benchmark(core, schemes, samples or default_samples(schemes[0]))
 
 
 def checked_kernel(point: Point, profile: Path, description: KernelDescription) -> Checked:
