@@ -3,6 +3,9 @@
 module kemforge_alarm (
     input wire clk,
     input wire rst,
+`ifdef KEMFORGE_DUAL
+    input wire mismatch,
+`endif
 
     // From the guard: a header comes in; a request has not ended; a response is owed.
     input wire opens,
@@ -85,5 +88,8 @@ module kemforge_alarm (
     silent <= !rst && (owes || in_request) && !moves && !awaits_host;
     timer <= silent ? timer + 1'b1 : 0;
     fault <= !rst && (reported || altered || timer[TIMER_BITS]);
+`ifdef KEMFORGE_DUAL
+    if (mismatch && !rst) fault <= 1'b1;
+`endif
   end
 endmodule

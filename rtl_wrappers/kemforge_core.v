@@ -28,10 +28,17 @@ module kemforge_core (
   wire [72:0] request_data, response_data;
   wire request_valid, request_ready, response_valid, response_ready;
 
+`ifdef KEMFORGE_DUAL
+  wire [72:0] unchecked_data;
+  wire unchecked_valid, unchecked_ready, wipe_starts, mismatch;
+`endif
 `ifdef KEMFORGE_ALARM
   wire fault, opens, in_request, owes;
 
   kemforge_alarm alarm (
+`ifdef KEMFORGE_DUAL
+      .mismatch(mismatch),
+`endif
       .clk(aclk), .rst(engine_reset), .opens(opens), .in_request(in_request), .owes(owes),
       .operation_and_flags(s_axis_tdata[9:0]), .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
       .m_valid(m_axis_tvalid), .rand_valid(s_rand_tvalid), .rand_ready(s_rand_tready),
@@ -47,6 +54,9 @@ module kemforge_core (
       .fault(fault), .request_opens(opens), .request_is_open(in_request), .owes(owes),
 `else
       .clk(aclk), .rst(!aresetn), .zeroize(zeroize),
+`endif
+`ifdef KEMFORGE_DUAL
+      .wipe_starts(wipe_starts),
 `endif
       .s_beat({s_axis_tlast, s_axis_tkeep, s_axis_tdata}),
       .s_valid(s_axis_tvalid), .s_ready(s_axis_tready),
@@ -67,8 +77,27 @@ module kemforge_core (
   kemforge_engine engine (
       .clk(aclk), .rst(engine_reset), .wipe(engine_wipe),
       .request_data(request_data), .request_valid(request_valid), .request_ready(request_ready),
+`ifdef KEMFORGE_DUAL
+      .response_data(unchecked_data), .response_valid(unchecked_valid),
+      .response_ready(unchecked_ready),
+`else
       .response_data(response_data), .response_valid(response_valid),
       .response_ready(response_ready),
+`endif
       .entropy_data(s_rand_tdata), .entropy_valid(entropy_valid), .entropy_ready(entropy_ready)
   );
+`ifdef KEMFORGE_DUAL
+
+  kemforge_dual #(.WIPE_CYCLES(WIPE_CYCLES)) dual (
+      .clk(aclk), .wipe_starts(wipe_starts),
+      .s_beat({s_axis_tlast, s_axis_tkeep, s_axis_tdata}), .s_moves(s_axis_tvalid && s_axis_tready),
+      .rst(engine_reset), .wipe(engine_wipe),
+      .request_valid(request_valid), .request_ready(request_ready),
+      .entropy_data(s_rand_tdata), .entropy_valid(entropy_valid), .entropy_ready(entropy_ready),
+      .unchecked_data(unchecked_data), .unchecked_valid(unchecked_valid),
+      .unchecked_ready(unchecked_ready),
+      .response_data(response_data), .response_valid(response_valid),
+      .response_ready(response_ready), .mismatch(mismatch)
+  );
+`endif
 endmodule

@@ -16,6 +16,9 @@ module kemforge_guard #(
     output wire request_is_open,
     output wire owes,
 `endif
+`ifdef KEMFORGE_DUAL
+    output wire wipe_starts,
+`endif
 
     input  wire [72:0] s_beat,
     input  wire        s_valid,
@@ -60,6 +63,10 @@ module kemforge_guard #(
   wire judged = zeroize_is_next && response_valid && response_ready && !cut_off;
   wire [2:0] verdict = response_data[10:8];
 
+`ifdef KEMFORGE_DUAL
+  assign wipe_starts = rst || zeroize || (judged && verdict == DONE);
+
+`endif
   kemforge_wipe_timer #(.CYCLES(WIPE_CYCLES)) wipe_timer (
       .clk(clk), .start(rst || zeroize || (judged && verdict == DONE)),
       .wipe(engine_wipe), .reset(engine_reset)

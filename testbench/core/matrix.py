@@ -32,6 +32,8 @@ PROTECTED_ML_KEM = [
 ]
 _PROTECTED_LWE = [("small-lwe+blind,shuffle,split", "fast"), ("small-lwe+shuffle", "compact")]
 _PROTECTED_CPA = [("rlwe-256-cpa+shift,shuffle=lfsr,crt", "compact")]
+DUAL = [("small-module+dual", "compact"), ("small-lwe+dual", "fast"), ("lightsaber+dual", "fast")]
+DUAL += [("ml-kem+dual", "compact"), (f"small-module+{_HIDING},crt,dual", "compact")]
 MASKED_SETS = ("ml-kem-512", "ml-kem-768", "ml-kem-1024", "lightsaber", "saber", "firesaber")
 MASKED_SETS += ("rlwe-1024", "oder-1024")
 MASKED = ("ml-kem-512+masked", "fast")
@@ -99,7 +101,7 @@ def _and_in_the_campaign(quick, shipped, protected):
 
 _KEM = [*_in_main_profiles(SETS), *_KEM_ONLY, *_BOTH, MASKED]
 MASKED_CORES = chosen([MASKED], EVERY_MASKED)
-_PROTECTED_KEM = PROTECTED_ML_KEM + _PROTECTED_LWE + EVERY_MASKED
+_PROTECTED_KEM = PROTECTED_ML_KEM + _PROTECTED_LWE + DUAL + EVERY_MASKED
 KEM_CORES = _and_in_the_campaign(_KEM, set_names(), _PROTECTED_KEM)
 CPA_CORES = _and_in_the_campaign([*_BOTH, *_CPA_ONLY], [], _PROTECTED_CPA + _PROTECTED_LWE)
 ALL_CORES = _and_in_the_campaign([*_KEM, *_CPA_ONLY], set_names(), _PROTECTED_KEM + _PROTECTED_CPA)

@@ -13,7 +13,7 @@ DRAW, SHARES = 1, 2
 REMEMBERED_WORDS = 16
 SEED_WORDS = 2
 PROTECTION_BITS = {"blind": 4, "shift": 8, "shuffle": 16, "redundant": 32, "crt": 64, "split": 128}
-PROTECTION_BITS["masked"] = 256
+PROTECTION_BITS |= {"masked": 256, "dual": 512}
 REQUEST_FIELDS = {
     INFO: [],
     KEYGEN: ["keygen_coins"],
@@ -61,7 +61,7 @@ class ProtocolModel:
         names = protections.names if protections else ()
         self.features = sum(PROTECTION_BITS[name] for name in names)
         self.features |= bool(protections and protections.research_reasons)
-        self.seed_words = SEED_WORDS if {*names} - {"crt"} else 0
+        self.seed_words = SEED_WORDS if {*names} - {"crt", "dual"} else 0
         self.masked = "masked" in names
         self.scheme_of_byte = {each.rank * (len(schemes) > 1): each for each in schemes}
         self.operations = operations(schemes[0])

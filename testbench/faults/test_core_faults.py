@@ -1,4 +1,4 @@
-"""What `crt` promises of a whole core, each beside the plain core, which must fail."""
+"""What `crt` and `dual` promise of a whole core, each beside the plain core, which must fail."""
 
 import re
 from collections import defaultdict
@@ -81,12 +81,26 @@ def test_no_flip_mends_a_ciphertext_on_its_way_from_the_port():
     assert not any(Outcome.ACCEPTED in outcomes for outcomes in checked.values())
 
 
-def test_a_flip_in_the_reencryption_can_still_copy_a_ciphertexts_damage():
+def test_with_crt_a_flip_in_the_reencryption_can_copy_a_ciphertexts_damage():
     """The limit that docs/threat-model.md states."""
     outcomes = aimed_flips("crt", damaged=False)
     copying = {place for place in outcomes if Outcome.ACCEPTED in outcomes[place]}
     assert "bytes.encoded_results" in copying
     assert not any("twin" in place for place in copying)
+
+
+@pytest.mark.parametrize(
+    ("damaged", "places"),
+    [
+        (False, ["bytes.encoded_results", "lagging.bytes.encoded_results"]),
+        (True, ["bytes.expected", "lagging.bytes.expected"]),
+    ],
+    ids=["copying", "mending"],
+)
+def test_with_dual_no_aimed_flip_makes_an_acceptance(damaged, places):
+    outcomes = aimed_flips("dual", damaged)
+    assert all(Outcome.ALARM in outcomes[place] for place in places)
+    assert set().union(*outcomes.values()) == {Outcome.HARMLESS, Outcome.ALARM}
 
 
 def test_a_detected_fault_gives_the_header_alone_and_clears_the_key():
@@ -128,9 +142,9 @@ def test_crt_detects_999_in_1000_of_the_effective_faults():
 
 
 @pytest.mark.parametrize(
-    "name", ["comparison, crt", "comparison's twin, crt", "comparison at random, crt"]
+    "name", [x.name for x in CLAIMS if x.protect and x.operation == Operation.REJECT]
 )
-def test_no_fault_in_the_doubled_comparison_makes_an_acceptance(name):
+def test_no_fault_in_what_is_doubled_makes_an_acceptance(name):
     total = measured(name)
     assert total[Outcome.ALARM] > 0
     assert total[Outcome.ACCEPTED] == 0

@@ -63,6 +63,10 @@ def test_case_spaces_order_and_repeats_do_not_matter():
         ("ml-kem-768", "masked=2", "masked takes no value"),
         ("ml-kem-768", "masked,split", "does not go with split"),
         ("ml-kem-768", "masked,redundant", "does not go with redundant"),
+        ("ml-kem-768", "masked,dual", "does not go with dual"),
+        ("ml-kem-768", "dual=2", "dual takes no value"),
+        ("ml-kem", "crt,dual", "with crt has one rank"),
+        ("saber", "crt,dual", "Saber has no"),
         ("frodokem-640", "masked", "not for plain LWE"),
         ("seo-256", "masked", "only binomial noise"),
         ("rlwe-256-cpa", "masked", "without the KEM"),
@@ -118,6 +122,18 @@ def test_a_client_learns_the_protections_from_info(set_name):
     (found,) = discover(Device()).schemes
     assert (found.name, found.rank) == (scheme.name, scheme.rank)
     assert decode_info(info_of(found))["protections"] == "shuffle,crt"
+
+
+def test_a_client_finds_all_three_ranks_of_a_dual_core():
+    schemes = permitted_set("ml-kem", False, "dual").schemes
+
+    class Device:
+        def exchange(self, requests):
+            unknown = Packet.of(header(Op.INFO, Status.UNKNOWN_OPERATION))
+            return [unknown, *(Packet.of(header(Op.INFO) + info_of(x)) for x in schemes)]
+
+    found = discover(Device()).schemes
+    assert [decode_info(info_of(x))["protections"] for x in found] == ["dual"] * 3
 
 
 def test_the_command_lists_the_protections_and_refuses_before_it_builds():

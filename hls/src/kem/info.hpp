@@ -4,6 +4,11 @@
 
 #include "kem/protocol.hpp"
 
+// The bits of the feature word for what stands around the engine.
+#ifndef KEMFORGE_WRAPPER_FEATURES
+#define KEMFORGE_WRAPPER_FEATURES 0
+#endif
+
 namespace kemforge {
 
 // The answers to INFO, one set after another.
@@ -28,7 +33,7 @@ struct InfoWords {
 
   static constexpr int number(const Layout& set, int index) {
     const int features = int{set.research} | int{set.ek_follows_secret} << 1 | set.protections |
-                         WORD_BYTES * set.message << 16;
+                         KEMFORGE_WRAPPER_FEATURES | WORD_BYTES * set.message << 16;
     const int numbers[] = {PROTOCOL_VERSION,
                            features,
                            WORD_BYTES * set.ek,

@@ -26,11 +26,13 @@ def discover(transport: Transport) -> CoreSet:
     for core_set in SETS.values():
         if infos == list(map(info_of, core_set.schemes)):
             return core_set
-        scheme = core_set.schemes[0]
-        if len(infos) == len(core_set.schemes) == 1 and (added := _protections_in(infos[0])):
-            scheme = replace(scheme, protection_features=added, research_reasons=_reasons(infos[0]))
-            if infos[0] == info_of(scheme):
-                return CoreSet(scheme.name, (scheme,))
+        if infos and (added := _protections_in(infos[0])):
+            protected = tuple(
+                replace(scheme, protection_features=added, research_reasons=_reasons(infos[0]))
+                for scheme in core_set.schemes
+            )
+            if infos == list(map(info_of, protected)):
+                return CoreSet(core_set.name, protected)
     schemes = tuple(map(scheme_of, infos))
     if len(schemes) != 1 or responses[0].status != Status.DONE:
         names = [scheme.name for scheme in schemes]

@@ -16,6 +16,7 @@ from kemforge.kernels.build import as_replacement
 from kemforge.paths import PACKAGE, RTL_WRAPPERS
 from kemforge.protect import Protections
 from kemforge.protect.alarm import alarm_settings
+from kemforge.protect.dual import BUFFER_BEATS
 from kemforge.tools import environment_of
 
 TOP = "kemforge_core"
@@ -64,13 +65,16 @@ def _build(core_set: CoreSet, profile_file: Path) -> Core:
     directives = directives_for(core_set, profile_file)
     replacements = [as_replacement(kernel, core_set.parameters) for kernel in core_set.kernels]
     alarm = alarm_settings(core_set)
-    settings = core_set.defines, directives.effect, [each.effect for each in replacements], alarm
+    # The buffers behind two engines are swept once the engines' outputs have settled.
+    buffer_cycles = BUFFER_BEATS if core_set.protections.dual else 0
+    effects = [each.effect for each in replacements]
+    settings = core_set.defines, directives.effect, effects, alarm, buffer_cycles
 
     def fill(folder: Path) -> None:
         with progress.step(f"Turning the C++ of {core_set.title} {profile_file.stem} into Verilog"):
             arguments = core_set.source, ENGINE, directives, core_set.defines, folder / "rtl"
             design = synthesize(*arguments, replacements=replacements)
-        wrap_engine(folder / "rtl", design.wipe_cycles, alarm)
+        wrap_engine(folder / "rtl", design.wipe_cycles + buffer_cycles, alarm)
         (folder / "design.json").write_text(json.dumps(asdict(design)))
 
     builders = Path(__file__), Path(__file__).with_name("wrappers.py")
@@ -80,5 +84,5 @@ def _build(core_set: CoreSet, profile_file: Path) -> Core:
     folder = cached_folder("cores", digest(settings, environment_of("clang"), files=files), fill)
     design = Design.from_dict(json.loads((folder / "design.json").read_text()))
     verilog = sorted((folder / "rtl").iterdir())
-    wipe_cycles = design.wipe_cycles + 1
+    wipe_cycles = design.wipe_cycles + buffer_cycles + 1
     return Core(core_set, profile_file.stem, verilog, design.tasks, design.fifos, wipe_cycles)

@@ -176,11 +176,13 @@ class CoreSet:
         schemes = tuple(
             replace(scheme, protection_features=protections.features) for scheme in self.schemes
         )
-        if not protections:
+        if not protections.of_engine:
             return replace(self, schemes=schemes, protections=protections)
         if len(self.schemes) > 1:
             names = ", ".join(scheme.name for scheme in self.schemes)
-            raise InputError(f"a protected core has one rank: choose one of {names}")
+            raise InputError(
+                f"a core with {protections.of_engine} has one rank: choose one of {names}"
+            )
 
         protections.check(self.name, self.facts.parameters)
         _check_research(f"--protect {protections}", protections.research_reasons, research)
@@ -205,7 +207,7 @@ class CoreSet:
         folder = f"kem/{self.family.replace('-', '_')}"
         if self.protections.masked:
             folder = self.masked_folder
-        elif self.protections:
+        elif self.protections.of_engine:
             folder = "protect/lwe" if self.family == "lwe" else "protect"
         top = f"{folder}/top.cpp"
         facts = self.schemes[0].facts
@@ -224,7 +226,10 @@ class CoreSet:
 
     @property
     def defines(self) -> dict[str, str]:
-        defines = self.protections.defines if self.protections else {}
+        of_engine = self.protections.of_engine
+        defines = of_engine.defines if of_engine else {}
+        if self.protections.dual:
+            defines |= {"KEMFORGE_WRAPPER_FEATURES": str(1 << FEATURE_BITS["dual"])}
         if self.family == ML_KEM:
             ranks = [scheme.rank for scheme in self.schemes]
             defines |= {"KEMFORGE_MIN_RANK": str(min(ranks)), "KEMFORGE_MAX_RANK": str(max(ranks))}

@@ -185,7 +185,7 @@ def cached_campaign(subject: Subject, plan: Plan) -> Results:
     def fill(folder: Path) -> None:
         (folder / "results.json").write_text(json.dumps(run_campaign(subject, plan).record()))
 
-    makers = ("campaign.py", "fault.py", "rig.py", "subjects.py")
+    makers = ("campaign.py", "fault.py", "rig.py", "sites.py", "subjects.py")
     files = [*subject.verilog, *map(Path(__file__).with_name, makers)]
     folder = cached_folder("faults", digest(subject.title, plan, files=files), fill)
     record, results = json.loads((folder / "results.json").read_text()), Results(subject.title)

@@ -1,4 +1,4 @@
-"""The campaigns that judge `crt`, each after a control that shows it could have failed."""
+"""The campaigns that judge `crt` and `dual`, after controls that show they could have failed."""
 
 from dataclasses import dataclass, replace
 
@@ -6,6 +6,7 @@ from kemforge.core.build import build_core
 from kemforge.faults.campaign import Plan, Results, cached_campaign
 from kemforge.faults.fault import Effect
 from kemforge.faults.subjects import CoreSubject, KernelSubject, Operation, Subject
+from kemforge.protect import dual
 from kemforge.protect.kernel import build_kernel
 from kemforge.protect.protections import Protections
 
@@ -62,6 +63,7 @@ class Claim:
 
 _PLAIN_OUTCOME = Plan(tasks=("bytes.collector/differs_q",), effects=(Effect.FLIP,), sweep=True)
 _FEWER = replace(ARITHMETIC, count=20_000)
+_AROUND_THE_ENGINES = Plan(tasks=(dual.INSTANCE,), effects=(Effect.FLIP, Effect.SKIP), sweep=True)
 _TWIN = ("twin.second", "twin.script", "twin.verdicts", "twin.results")
 CLAIMS = (
     Claim("kernel, plain", "", None, Plan(2000, tasks=("first",))),
@@ -82,4 +84,7 @@ CLAIMS = (
     Claim("whole core, plain", "", Operation.DECAPS, Plan(2000)),
     Claim("whole core, crt", "crt", Operation.DECAPS, Plan(2000)),
     Claim("whole core in encaps, crt", "crt", Operation.ENCAPS, Plan(2000)),
+    Claim("whole core, dual", "dual", Operation.DECAPS, Plan(3000)),
+    Claim("whole core in reject, dual", "dual", Operation.REJECT, Plan(3000)),
+    Claim("comparison of the engines, dual", "dual", Operation.REJECT, _AROUND_THE_ENGINES),
 )

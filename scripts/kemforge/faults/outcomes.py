@@ -15,15 +15,16 @@ class Outcome(StrEnum):
     CAUGHT = "caught"  # The kernel's flag, beside a wrong or unfinished message.
     TIMED_OUT = "timed-out"  # Status 5 and no payload, from the watchdog.
     REFUSED = "refused"  # Another error status, and no payload.
+    CUT_SHORT = "cut-short"  # Status 0 and only right words, and then an abort.
     HUNG = "hung"
     WRONG = "wrong"
     ACCEPTED = "accepted"  # A ciphertext that must be rejected gave a word of its true secret.
 
     @property
     def counts_as(self) -> str:
-        if self in (Outcome.ALARM, Outcome.CAUGHT, Outcome.TIMED_OUT, Outcome.REFUSED):
-            return "detected"
-        return "wrong" if self == Outcome.ACCEPTED else self.value
+        if self == Outcome.ACCEPTED:
+            return "wrong"
+        return self.value if self in CLASSES else "detected"
 
 
 class Tally(Counter[Outcome]):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
 from random import Random
 from typing import Protocol
@@ -24,6 +25,7 @@ from kemforge.core.sets import Scheme
 from kemforge.errors import KemforgeError
 from kemforge.faults.designs import DesignSubject
 from kemforge.faults.outcomes import Outcome
+from kemforge.faults.sites import with_dual_named
 from kemforge.protect.alarm import watchdog_cycles
 from kemforge.protect.kernel import DecryptKernel
 from kemforge.protect.protections import SEED_BYTES
@@ -135,13 +137,15 @@ class CoreJob:
         words = [beat % (1 << 8 * BEAT_BYTES) for beat in machine.moved("response")]
         if set(words) & set(_words(self.withheld)):
             return Outcome.ACCEPTED
+        assert self.response
         if not machine.answered:
-            assert self.response
             is_right_so_far = words == _words(self.response.data)[: len(words)]
             return Outcome.HUNG if is_right_so_far else Outcome.WRONG
         response = machine.responses()[0]
         if response == self.response:
             return Outcome.HARMLESS
+        if _is_cut_short(response, self.response):
+            return Outcome.CUT_SHORT
         if response.payload or response.status == Status.DONE:
             return Outcome.WRONG
         return Outcome.ALARM if response.status == Status.FAULT else Outcome.REFUSED
@@ -167,11 +171,11 @@ class CoreSubject:
 
     @cached_property
     def model(self) -> Model:
-        return instrument_core(self.core)
+        return with_dual_named(instrument_core(self.core))
 
     @property
     def watchdog_cycles(self) -> int:
-        return watchdog_cycles(self.core.set) if self.core.set.protections.crt else 0
+        return watchdog_cycles(self.core.set) if self.core.set.protections.detects_faults else 0
 
     def job(self, rng: Random) -> Job:
         scheme, op, withheld = self.scheme, self.operation.op, b""
@@ -192,6 +196,13 @@ class CoreSubject:
         return CoreJob(scheme, sent, _words(seed), fields, withheld)
 
 
+def _is_cut_short(response: Packet, whole: Packet) -> bool:
+    """Whether it is the start of `whole`, and then the empty beat of an abort."""
+    beats = len(response.keep) - 1
+    start = whole.data[: beats * BEAT_BYTES], whole.keep[:beats]
+    is_shorter = 0 < beats < len(whole.keep)
+    return is_shorter and response == Packet(start[0] + bytes(BEAT_BYTES), start[1] + b"\0")
+
+
 def _words(data: bytes) -> list[int]:
-    starts = range(0, len(data), BEAT_BYTES)
-    return [int.from_bytes(data[at : at + BEAT_BYTES], "little") for at in starts]
+    return [int.from_bytes(word, "little") for word in batched(data, BEAT_BYTES, strict=True)]

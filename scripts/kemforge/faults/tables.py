@@ -55,6 +55,8 @@ def kind_table(results: Results) -> Table:
         ]
     if refused := total[Outcome.REFUSED]:
         notes += [f"{refused:,} of the detected gave an error status other than 5."]
+    if cut_short := total[Outcome.CUT_SHORT]:
+        notes += [f"{cut_short:,} of the detected aborted a response that was right so far."]
     if accepted := total[Outcome.ACCEPTED]:
         notes += [f"{accepted:,} of the silently wrong turned a rejection into an acceptance."]
     return tally_table(results.title, "Kind", results.by_effect | {"all": total}, *notes)

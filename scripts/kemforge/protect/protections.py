@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import isqrt
 from typing import Any, Self
@@ -20,6 +20,7 @@ FEATURE_BITS = {
     "crt": 6,
     "split": 7,
     "masked": 8,
+    "dual": 9,
 }
 DESCRIPTIONS = {
     "blind": "Multiplies the key and the ciphertext by random scalars.",
@@ -29,6 +30,7 @@ DESCRIPTIONS = {
     "crt": f"Detects faults by a shadow computation modulo q': =PRIME ({DEFAULT_COFACTOR}).",
     "split": "Two key shares and a decoder known to leak: =deterministic, =reparaz or =remask.",
     "masked": "First-order masking of every operation: each secret is held as two shares.",
+    "dual": "Detects faults in every operation: a second engine must give the same answer.",
 }
 _LEAST_PRIME, _MOST_PRIME = 17, 65521
 _MOST_REDUNDANT_BITS = 8
@@ -63,8 +65,14 @@ class Protections:
     cofactor: int = DEFAULT_COFACTOR
     masks_off: bool = False
     masked: bool = False
+    dual: bool = False
 
     def __post_init__(self) -> None:
+        if self.masked and self.dual:
+            raise InputError(
+                "masked does not go with dual: the checks of a masked netlist follow one engine, "
+                "so nothing would vouch for the second"
+            )
         if self.masked and self.split:
             raise InputError("masked does not go with split, whose decoders join the shares")
         if self.masked and self.redundant:
@@ -123,13 +131,22 @@ class Protections:
         return "-" + re.sub("[,=]", "-", str(self).replace("2^", "r")) if self else ""
 
     @property
+    def of_engine(self) -> Self:
+        """Those that change the engine. `dual` only doubles it."""
+        return replace(self, dual=False)
+
+    @property
+    def detects_faults(self) -> bool:
+        return self.crt or self.dual
+
+    @property
     def extends_ring(self) -> bool:
         return self.redundant or self.crt
 
     @property
     def draws_masks(self) -> bool:
         """Whether any operation takes SEED_BYTES from the entropy port."""
-        return any(name != "crt" for name in self.names)
+        return any(name not in ("crt", "dual") for name in self.names)
 
     @property
     def features(self) -> int:
@@ -162,7 +179,7 @@ class Protections:
 
     def check(self, set_name: str, parameters: Mapping[str, Any]) -> None:
         """Refuses, with the reasons, a set that these protections do not apply to."""
-        if self and (obstacles := "; ".join(self._obstacles(parameters))):
+        if self.of_engine and (obstacles := "; ".join(self._obstacles(parameters))):
             raise InputError(f"--protect {self} does not apply to {set_name}: {obstacles}")
 
     def _obstacles(self, parameters: Mapping[str, Any]) -> Iterator[str]:
@@ -171,7 +188,7 @@ class Protections:
         if self.names == ("masked",) and parameters["family"] != "module":
             return
         if parameters["family"] == "saber":
-            yield "Saber has no protected decryption, so it takes masked alone"
+            yield "Saber has no protected decryption, so it takes masked alone, or dual alone"
         elif parameters["family"] == "lwe":
             yield from self._obstacles_without_a_ring()
         elif parameters["transform"] != "ntt":
@@ -233,7 +250,7 @@ def _fields_of(name: str, value: str) -> dict[str, object]:
         raise InputError(f"{name} is one of {', '.join(kinds)}, not {value!r}")
     if not value:
         return {name: True}
-    if name in ("blind", "shift", "masked"):
+    if name in ("blind", "shift", "masked", "dual"):
         raise InputError(f"{name} takes no value")
     if match := re.fullmatch(r"2\^([0-9]{1,2})|([0-9]{1,10})", value):
         return {name: True, "cofactor": 1 << int(match[1]) if match[1] else int(match[2])}
