@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import shutil
 import subprocess
 
 import pytest
@@ -44,6 +45,13 @@ def test_the_example_as_users_build_it_writes_nothing_to_another_device(device, 
     result = subprocess.run([program, device], capture_output=True, text=True)
     assert (result.returncode, result.stdout[:25]) == (1, "no kemforge core is there")
     assert device.read_bytes() == bytes(4096)
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="the system has no GCC")
+def test_the_system_s_gcc_takes_the_driver_as_c23(tmp_path):
+    command = ["gcc", *STRICT, "-std=c23", "-O2", *INCLUDES, *PORTABLE, UIO, EXAMPLE]
+    result = subprocess.run([*command, "-o", tmp_path / "example"], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("has_interrupt", [1, 0])
