@@ -14,13 +14,16 @@ from tempfile import TemporaryDirectory
 from kemforge.core.build import Core, build_core
 from kemforge.core.profiles import directives_for, shipped_profiles
 from kemforge.core.sets import CoreSet, find_set, permitted_set
+from kemforge.hls.compiler import KERNEL_STANDARD
+from kemforge.native import HOST_STANDARD
 from kemforge.package.wrapper import Bus, Wrapper, wrap
 from kemforge.paths import HLS_SRC, ROOT
 from kemforge.sim.instrumented import harness as instrumented_harness
 from kemforge.sim.probes import HARNESS, harness_verilog
-from kemforge.tools import environment_of, run_tool, tool
+from kemforge.sim.verilator import include_folders
+from kemforge.tools import run_tool, tool
 
-Command = list[str | Path]
+type Command = list[str | Path]
 
 FOLDERS = ("drivers", "examples", "hls", "rtl_wrappers", "sage", "scripts", "testbench")
 # Written by other tools, and compared with their output by tests.
@@ -30,6 +33,9 @@ LINTED_BY_TESTS = ("rtl_wrappers/soc", "scripts/kemforge/package", "testbench/pa
 # A C or C++ file says what it needs in comments: "Lint with: FLAGS", and for a program around
 # Verilator, "Lint against: MODULE".
 NEEDS = re.compile(r"Lint (with|against): (.*?)(?: \*/)?$", re.MULTILINE)
+MODEL = re.compile(r'#include "V(top|bench)\.h"')
+# Besides the programs around a Verilator model, only these include no kernel.
+HOST_LIBRARIES = ("scripts/kemforge/leakage", "scripts/kemforge/sim/lockstep")
 SET_OF_TOP = {"ml_kem": "ml-kem", "module": "mlwe-512", "lwe": "frodokem-640", "saber": "saber"}
 # The protected tops, each with a set and protections to lint it for.
 PROTECTED_TOPS = {
@@ -73,8 +79,7 @@ def model_flags(core: Core, module: str, scratch: Path) -> list[str]:
         options = ["--cc", "--no-timing", "--savable", "--trace-fst", "-Wno-fatal", "--Mdir", "."]
         run_tool("verilator", *options, "--prefix", "Vtop", *sources, cwd=folder)
         (folder / "Vbench.h").write_text('#include "Vtop.h"\nusing Vbench = Vtop;\n')
-    include = environment_of("verilator").prefix() / "share" / "verilator" / "include"
-    return ["-std=c++17", *(f"-isystem{each}" for each in (folder, include, include / "vltstd"))]
+    return [f"-isystem{each}" for each in (folder, *include_folders())]
 
 
 def macros(core_set: CoreSet, profile: str) -> list[str]:
@@ -95,6 +100,13 @@ def top_flags(file: Path) -> list[list[str]]:
     return [[*header, *macros(core_set, profile)] for profile in profiles]
 
 
+def standard_of(file: Path, text: str) -> str:
+    if file.suffix == ".c":
+        return "-std=gnu99"
+    is_library = any(file.is_relative_to(ROOT / folder) for folder in HOST_LIBRARIES)
+    return HOST_STANDARD if is_library or MODEL.search(text) else KERNEL_STANDARD
+
+
 def clang_tidy(core: Core, files: list[Path], scratch: Path) -> Iterator[Command]:
     """Headers are checked through the files that include them."""
     c_headers = sorted({file.parent for file in (ROOT / "drivers").rglob("*.h")})
@@ -102,9 +114,9 @@ def clang_tidy(core: Core, files: list[Path], scratch: Path) -> Iterator[Command
     for file in files:
         text = file.read_text()
         needs = NEEDS.findall(text)
-        flags = ["-std=gnu99" if file.suffix == ".c" else "-std=c++14", *includes]
+        flags = [standard_of(file, text), *includes]
         flags += shlex.split(" ".join(words for kind, words in needs if kind == "with"))
-        if re.search(r'#include "V(top|bench)\.h"', text):
+        if MODEL.search(text):
             flags += model_flags(core, dict(needs).get("against", "any_bench"), scratch)
         for more in top_flags(file) or [macros(core.set, core.profile)]:
             yield [tool("clang-tidy"), "--quiet", file, "--", *flags, *more]

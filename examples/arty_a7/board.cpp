@@ -10,6 +10,8 @@
 #include <bitset>
 #include <iostream>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "Vtop.h"
 #include "verilated.h"
@@ -24,11 +26,7 @@ constexpr int STOP_BIT = 9;
 // Finds the ends of the frames on one wire.
 class FrameEnds {
  public:
-  bool at(char byte) {
-    const bool was_in_frame = in_frame_;
-    in_frame_ = byte != '\xC0';
-    return was_in_frame && !in_frame_;
-  }
+  bool at(char byte) { return std::exchange(in_frame_, byte != '\xC0') && !in_frame_; }
 
  private:
   bool in_frame_ = false;
@@ -79,7 +77,8 @@ class Adapter {
   void forgive() { owed_ = 0; }
 
   pollfd awaited() const {
-    return {descriptor_, static_cast<short>(to_host_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    const short events = to_host_.empty() ? POLLIN : POLLIN | POLLOUT;
+    return {.fd = descriptor_, .events = events};
   }
 
  private:
@@ -108,7 +107,7 @@ class Board {
       if (quiet_cycles_ > silent_cycles_) adapter_.forgive();
       const bool sleeps = !adapter_.busy() && !adapter_.is_owed_a_response() &&
                           quiet_cycles_ > QUIET_CYCLES_BEFORE_SLEEP;
-      pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, adapter_.awaited()};
+      pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN}, adapter_.awaited()};
       poll(sources, 2, sleeps ? -1 : 0);
       if (sources[0].revents != 0 && !obey()) return;
     }
@@ -130,7 +129,7 @@ class Board {
     return true;
   }
 
-  void press(const std::string& button) {
+  void press(std::string_view button) {
     top_.btn0 = button == "zeroize";
     top_.ck_rst = button != "reset";
     advance();

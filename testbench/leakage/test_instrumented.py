@@ -1,11 +1,13 @@
 """The instrumented model shows all state, takes writes, and counts bits as plain Python does."""
 
 import re
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
+from kemforge.errors import InputError
 from kemforge.protect import Protections
 from kemforge.protect.kernel import build_kernel
 from kemforge.sim.instrumented import Kind, Machine, instrument_design
@@ -41,6 +43,19 @@ def test_it_decrypts_and_does_so_again_from_a_snapshot(kernel, machine):
         machine.run(10_000)
         assert machine.answered
         assert kernel.symbols(machine.moved("message")) == expected
+
+
+def test_a_snapshot_serves_no_other_machine_even_at_the_address_of_its_own(machine):
+    snapshots = [Machine(machine.model).save() for _ in range(4)]
+    for snapshot in snapshots:
+        with pytest.raises(ValueError, match="another machine"):
+            Machine(machine.model).restore(snapshot)
+
+
+def test_too_many_streams_are_refused(kernel):
+    design = replace(kernel.design, ports=kernel.design.ports[:1] * 65)
+    with pytest.raises(InputError, match="65 streams, and the limit is 64"):
+        instrument_design(design, kernel.verilog)
 
 
 def test_it_lists_the_memories_and_flip_flops_that_yosys_finds(kernel, machine):

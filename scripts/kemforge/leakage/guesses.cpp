@@ -1,7 +1,9 @@
 // The sums behind Pearson's correlation for every guess of one coefficient: see correlation.py.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <span>
 
 namespace {
 
@@ -29,18 +31,18 @@ extern "C" void add_guesses(const Observation* observations, int count, std::uin
                             int guesses, std::int32_t* __restrict sums) {
   std::int32_t* const squares = sums + guesses;
   std::int32_t* const products = squares + guesses;
-  for (const Observation* seen = observations; seen != observations + count; ++seen) {
-    const auto neighbour = static_cast<std::uint32_t>(seen->neighbour);
-    const auto sample = static_cast<std::int32_t>(seen->sample);
+  for (const Observation& seen : std::span(observations, count)) {
+    const auto neighbour = static_cast<std::uint32_t>(seen.neighbour);
+    const auto sample = static_cast<std::int32_t>(seen.sample);
     std::array<std::uint32_t, BLOCK> values{};
     std::uint32_t stride = 0;
     for (std::uint32_t& value : values) {
-      value = add(seen->offset, stride, modulus);
-      stride = add(stride, seen->operand, modulus);
+      value = add(seen.offset, stride, modulus);
+      stride = add(stride, seen.operand, modulus);
     }
     for (int first = 0; first < guesses; first += BLOCK) {
       for (int i = 0; i < BLOCK; ++i) {
-        const int predicted = __builtin_popcount(values[i] ^ neighbour);
+        const int predicted = std::popcount(values[i] ^ neighbour);
         sums[first + i] += predicted;
         squares[first + i] += predicted * predicted;
         products[first + i] += predicted * sample;

@@ -11,7 +11,7 @@ from kemforge.core.build import ENGINE_INSTANCE, TOP, Core
 from kemforge.hls import FifoInfo, TaskInfo
 
 HARNESS = "kemforge_harness"
-Bits = NDArray[np.bool_]
+type Bits = NDArray[np.bool_]
 
 _CORE_PORTS = ("s_axis_t", "m_axis_t", "s_rand_t")
 _HARNESS_TEXT = """\

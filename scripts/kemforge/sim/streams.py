@@ -7,7 +7,6 @@ a precompiled header and a precompiled library.
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,8 @@ from kemforge.cache import cached_folder, digest
 from kemforge.errors import InputError, KemforgeError
 from kemforge.hls import Design
 from kemforge.hls.backend.verilog import instance
-from kemforge.sim.verilator import linked_into
+from kemforge.native import run_clang
+from kemforge.sim.verilator import RUNTIME, compiler_flags, linked_into, runtime_object
 from kemforge.tools import environment_of, run_tool
 
 _BENCH = Path(__file__).with_name("stream_bench")
@@ -101,13 +101,12 @@ def _bench(design: Design) -> str:
         ]
     moves = {port: f"({port.name}_valid && {port.name}_ready)" for port in design.ports}
     given = "".join(f" - int'{move}" for port, move in moves.items() if port.direction == "out")
-    newline = "\n"
     return f"""module bench (input logic clk);
   int cycle = -2, quiet = 0, stall_percent, all_due, due;
   wire rst = cycle < 0;
   initial void'($value$plusargs("stall=%d", stall_percent));
   initial void'($value$plusargs("due=%d", all_due));
-{newline.join(body)}
+{"\n".join(body)}
 {instance(design.top, "dut", {}, pins)}
   always @(posedge clk) begin
     cycle <= cycle + 1;
@@ -118,22 +117,6 @@ def _bench(design: Design) -> str:
   end
 endmodule
 """
-
-
-@cache
-def _runtime() -> list[str | Path]:
-    """The compiler's arguments for Verilator's header and library, which are compiled once."""
-    include = environment_of("verilator").prefix() / "share" / "verilator" / "include"
-    flags = ["-std=c++17", "-w", "-pthread", f"-I{include}", f"-I{include / 'vltstd'}"]
-
-    def fill(folder: Path) -> None:
-        library = [include / "verilated.cpp", include / "verilated_threads.cpp"]
-        run_tool("clang++", *flags, "-O1", "-c", *library, cwd=folder)
-        header = ["-c", "-x", "c++-header", "-fpch-instantiate-templates"]
-        run_tool("clang++", *flags, *header, include / "verilated.h", "-o", "all.pch", cwd=folder)
-
-    folder = cached_folder("runtime", f"streams-{digest(flags, environment_of('clang'))}", fill)
-    return [*flags, "-include-pch", folder / "all.pch", *sorted(folder.glob("*.o"))]
 
 
 def _program(design: Design, verilog: Sequence[Path], lint: bool) -> Path:
@@ -150,7 +133,8 @@ def _program(design: Design, verilog: Sequence[Path], lint: bool) -> Path:
             parts = [file.name for file in sorted(scratch.glob("*.cpp"))]
             parts += linked_into(scratch, [_MAIN])
             (scratch / "all.cc").write_text("".join(f'#include "{part}"\n' for part in parts))
-            run_tool("clang++", "all.cc", *_runtime(), "-I.", "-o", folder / "run", cwd=scratch)
+            inputs = scratch / "all.cc", *map(runtime_object, RUNTIME)
+            run_clang(*compiler_flags("-O0"), f"-I{scratch}", *inputs, "-o", folder / "run")
 
     key = digest(text, options, environment_of("verilator"), files=[*verilog, *_ENDS, _MAIN])
     return cached_folder("benches", key, fill) / "run"

@@ -8,11 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kemforge.cache import cached_folder, digest
+from kemforge.native import HOST_STANDARD, LIBRARY_FLAGS, precompiled, run_clang
 from kemforge.tools import environment_of, run_tool
 
-# Each translation unit pays for Verilator's headers again, so there are only a few.
+# Each translation unit compiles the model's inline functions again, so there are only a few.
 _UNITS = min(os.process_cpu_count() or 1, 8)
 _VERILATOR_FLAGS = ("--cc", "--prefix", "Vtop", "--no-timing", "-Wno-fatal", "-Wno-lint", "-O3")
+RUNTIME = ("verilated", "verilated_threads")
+# Position-independent, so that programs and libraries share the headers and the run-time library.
+_CLANG_FLAGS = (HOST_STANDARD, "-w", "-pthread", "-fPIC", "-fno-semantic-interposition")
+_HEADERS = ("verilated.h", "fstream", "iostream", "random")
 
 
 def compile_model(
@@ -34,23 +39,16 @@ def compile_model(
     run-time library again for every model.
     """
     prefix = environment_of("verilator").prefix()
-    include = prefix / "share" / "verilator" / "include"
-    flags = ["-std=c++17", "-w", f"-I{include}", f"-I{include / 'vltstd'}"]
-    flags += [f"-DVM_TRACE={trace:d}", f"-DVM_TRACE_FST={trace:d}"]
-    features, runtime = [], ["verilated", "verilated_threads"]
+    features, runtime = [], [*RUNTIME]
     if trace:
         features += ["--trace-fst", "--timescale", "1ns/1ps"]
         runtime += ["verilated_fst_c"]
-        flags += ["-idirafter", str(prefix / "include")]
         link_flags = [*link_flags, f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-llz4", "-lz"]
     if savable:
         features += ["--savable"]
         runtime += ["verilated_save"]
     if shared:
-        flags += ["-fPIC", "-fno-semantic-interposition"]
-        link_flags = [*link_flags, "-shared", "-Wl,-Bsymbolic,--exclude-libs,ALL"]
-        # The interpreter may have loaded an older C++ library already.
-        link_flags += ["-static-libstdc++"]
+        link_flags = [*link_flags, *LIBRARY_FLAGS]
         runtime += ["verilated_dpi"]
     if vpi:
         features += ["--vpi", "--timescale", "1ns/1ps"]
@@ -58,7 +56,7 @@ def compile_model(
 
     with TemporaryDirectory(prefix="kemforge-") as scratch, ThreadPoolExecutor(_UNITS) as pool:
         folder = Path(scratch)
-        jobs = [pool.submit(_runtime_object, include / f"{name}.cpp", flags) for name in runtime]
+        jobs = [pool.submit(runtime_object, name) for name in runtime]
         run_tool(
             "verilator",
             *_VERILATOR_FLAGS,
@@ -69,13 +67,34 @@ def compile_model(
         )
         if savable:
             _save_only_the_design(folder)
-        model_flags = [*flags, f"-I{folder}"]
+        model_flags = [f"-I{folder}", f"-DVM_TRACE={trace:d}", f"-DVM_TRACE_FST={trace:d}"]
         jobs += [
-            pool.submit(_compile, unit, [*model_flags, level], folder)
+            pool.submit(_compile, unit, level, folder, *model_flags)
             for unit, level in [*_translation_units(folder), (main, "-O1")]
         ]
         objects = [job.result() for job in jobs]
-        run_tool("clang++", *objects, *link_flags, "-pthread", "-o", program)
+        run_clang(*objects, *link_flags, "-pthread", "-o", program)
+
+
+def include_folders() -> list[Path]:
+    include = environment_of("verilator").prefix().resolve() / "share" / "verilator" / "include"
+    return [include, include / "vltstd"]
+
+
+def compiler_flags(level: str) -> list[str]:
+    """For C++ that uses Verilator's headers, which take seconds to parse."""
+    includes = [f"-I{folder}" for folder in include_folders()]
+    # The FST writer needs the compression libraries' headers, and no others from there.
+    includes += ["-idirafter", str(environment_of("verilator").prefix().resolve() / "include")]
+    return precompiled(_HEADERS, [*_CLANG_FLAGS, *includes, level])
+
+
+def runtime_object(name: str) -> Path:
+    """A file of Verilator's run-time library, which is compiled once for all models."""
+    source = include_folders()[0] / f"{name}.cpp"
+    key = digest(_CLANG_FLAGS, environment_of("clang"), environment_of("verilator"))
+    folder = cached_folder("runtime", f"{name}-{key}", lambda out: _compile(source, "-O1", out))
+    return folder / f"{name}.o"
 
 
 def write_tree(verilog: Sequence[Path], top: str, folder: Path) -> Path:
@@ -114,13 +133,7 @@ def _translation_units(folder: Path) -> list[tuple[Path, str]]:
     return units
 
 
-def _compile(source: Path, flags: Sequence[str], folder: Path) -> Path:
+def _compile(source: Path, level: str, folder: Path, *flags: str) -> Path:
     output = folder / f"{source.stem}.o"
-    run_tool("clang++", *flags, "-c", source, "-o", output)
+    run_clang(*compiler_flags(level), *flags, "-c", source, "-o", output)
     return output
-
-
-def _runtime_object(source: Path, flags: Sequence[str]) -> Path:
-    key = f"{source.stem}-{digest(flags, environment_of('clang'))}"
-    folder = cached_folder("runtime", key, lambda out: _compile(source, [*flags, "-O1"], out))
-    return folder / f"{source.stem}.o"

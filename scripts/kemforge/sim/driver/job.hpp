@@ -1,5 +1,5 @@
 // The text that kemforge.sim.simulator exchanges with a simulator. A packet is the hex of its data
-// bytes, and the hex of one tkeep byte for each beat.
+// bytes, and the hex of one tkeep byte for each beat. This is C++14, as cpp_main.cpp is.
 #pragma once
 
 #include <cstdint>

@@ -106,7 +106,7 @@ class Simulation {
   }
 
   void step() {
-    const bool resets = job_.reset_cycles.count(cycle_) != 0;
+    const bool resets = job_.reset_cycles.contains(cycle_);
     if (resets) {
       requests_.drop_packet();
       sink_.reset(cycle_);
@@ -138,7 +138,7 @@ class Simulation {
     core_.s_rand_tvalid = entropy_.offer(true);
     core_.s_rand_tdata = core_.s_rand_tvalid ? entropy_.beat().data : noise;
     core_.m_axis_tready = !back_pressure_.pause();
-    core_.zeroize = job_.zeroize_cycles.count(cycle_);
+    core_.zeroize = job_.zeroize_cycles.contains(cycle_);
   }
 
   void observe_outputs() {
@@ -193,14 +193,15 @@ int main(int argc, char** argv) {
   if (argc != 7) return 2;
   std::ios::sync_with_stdio(false);
   const driver::Job job(std::cin);
-  const Files files{argv[1], argv[2], argv[3]};
+  const Files files{.probes = argv[1], .waveform = argv[2], .state = argv[3]};
+  const Patience patience{.at_the_ports = std::stol(argv[5]), .in_the_fifos = std::stol(argv[6])};
   VerilatedContext context;
   context.threads(1);
   context.randReset(2);
   context.randSeed(static_cast<int>(job.seed % 1000000007) + 1);  // 0 would mean any seed
   context.traceEverOn(VM_TRACE);
   try {
-    Simulation simulation(context, job, files, {std::stol(argv[5]), std::stol(argv[6])});
+    Simulation simulation(context, job, files, patience);
     if (files.state.empty()) return simulation.run() ? 0 : driver::DEADLOCK;
     simulation.run_and_save_state(std::stol(argv[4]));
     return 0;

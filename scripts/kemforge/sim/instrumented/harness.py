@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kemforge.core.build import TOP
+from kemforge.errors import InputError
 from kemforge.hls import Design
 
 HARNESS = "kemforge_instrumented"
@@ -43,6 +44,7 @@ CORE_STREAMS = (
     Stream("entropy", True, 64),
     Stream("response", False, 73),
 )
+CORE_PORTS = dict(zip(CORE_STREAMS, ("s_axis", "s_rand", "m_axis"), strict=True))
 
 
 def streams_of(design: Design) -> list[Stream]:
@@ -51,6 +53,9 @@ def streams_of(design: Design) -> list[Stream]:
 
 def design_harness(design: Design) -> str:
     """The nets have a prefix, since a stream called `in` would clash with the harness's port."""
+    if len(design.ports) > WORD_BITS:
+        count = len(design.ports)
+        raise InputError(f"{design.top} has {count} streams, and the limit is {WORD_BITS}")
     nets = [f"{port.name}_{part}" for port in design.ports for part in ("data", "valid", "ready")]
     pins = {net: net for net in ("clk", "rst", "wipe")} | {net: f"top_{net}" for net in nets}
     streams = [replace(stream, name=f"top_{stream.name}") for stream in streams_of(design)]
@@ -60,7 +65,7 @@ def design_harness(design: Design) -> str:
 def core_harness() -> str:
     """A core wipes itself, so its reset ends as soon as `wipe` has risen."""
     pins = {"aclk": "clk", "aresetn": "wipe || wiped", "zeroize": "1'b0"}
-    for stream, port in zip(CORE_STREAMS, ("s_axis", "s_rand", "m_axis"), strict=True):
+    for stream, port in CORE_PORTS.items():
         parts = {"data": "data[63:0]", "valid": "valid", "ready": "ready"}
         if stream.width > WORD_BITS:
             parts |= {"keep": "data[71:64]", "last": "data[72]"}

@@ -1,6 +1,6 @@
 // The library that machine.py calls: a model behind the harness, and the far ends of its streams.
 // Lint against: kemforge_instrumented
-#include <string>
+#include <cstdint>
 
 #include "Vtop.h"
 #include "Vtop__Syms.h"

@@ -12,22 +12,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kemforge.core.protocol import Packet
+from kemforge.native import Signatures, load_library
 from kemforge.sim.instrumented.harness import HARNESS
 from kemforge.sim.instrumented.model import Model
 from kemforge.sim.instrumented.signals import Kind, Signal
 
 # A row of 64-bit words for each beat.
-Beats = NDArray[np.uint64]
+type Beats = NDArray[np.uint64]
 
 OUTPUT_BEATS = 1 << 14
 _STREAM_FIELDS = ("is_input", "words", "beats", "capacity", "moved", "awaited")
 _STREAM = np.dtype([(field, np.int64) for field in _STREAM_FIELDS])
 _LAST = 1 << 8
+_SIGNATURES: Signatures = {
+    "machine_open": (c_void_p, [c_int64]),
+    "machine_close": (None, [c_void_p]),
+    "machine_state": (c_void_p, [c_void_p]),
+    "machine_state_bytes": (c_int64, []),
+    "machine_find": (c_void_p, [c_void_p, c_char_p, c_char_p]),
+    "machine_settle": (None, [c_void_p]),
+    "machine_run": (c_int64, [c_void_p, c_void_p, c_int, c_int64, c_bool, c_void_p]),
+}
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    machine: int
+    machine: Machine  # Its state holds that machine's addresses.
     cycle: int
     state: bytes
     streams: NDArray[np.void]
@@ -36,20 +46,7 @@ class Snapshot:
 
 @cache
 def _library(file: Path) -> ctypes.CDLL:
-    library = ctypes.CDLL(str(file))
-    signatures: dict[str, tuple[type | None, list[type]]] = {
-        "open": (c_void_p, [c_int64]),
-        "close": (None, [c_void_p]),
-        "state": (c_void_p, [c_void_p]),
-        "state_bytes": (c_int64, []),
-        "find": (c_void_p, [c_void_p, c_char_p, c_char_p]),
-        "settle": (None, [c_void_p]),
-        "run": (c_int64, [c_void_p, c_void_p, c_int, c_int64, c_bool, c_void_p]),
-    }
-    for name, signature in signatures.items():
-        function = getattr(library, f"machine_{name}")
-        function.restype, function.argtypes = signature
-    return library
+    return load_library(file, _SIGNATURES)
 
 
 def word_bytes(signal: Signal) -> int:
@@ -157,10 +154,10 @@ class Machine:
             self._beats[number] if stream.is_input else self._moved(stream.name).copy()
             for number, stream in enumerate(self.model.streams)
         ]
-        return Snapshot(self._handle, self.cycle, state, self._streams.copy(), beats)
+        return Snapshot(self, self.cycle, state, self._streams.copy(), beats)
 
     def restore(self, snapshot: Snapshot) -> None:
-        if snapshot.machine != self._handle:
+        if snapshot.machine is not self:
             raise ValueError("the snapshot is another machine's")
         ctypes.memmove(self._state, snapshot.state, len(snapshot.state))
         self.cycle, self._unsettled = snapshot.cycle, False

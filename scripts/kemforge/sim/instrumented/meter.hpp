@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 namespace instrumented {
 
@@ -44,16 +46,15 @@ struct Meter {
   std::int16_t* samples;  // A row of channels for each cycle.
 
   void start() const {
-    std::for_each(taps, taps + tap_count,
-                  [](Tap& tap) { tap.before = word_at(tap.address) & tap.memory; });
+    for (Tap& tap : std::span(taps, tap_count)) tap.before = word_at(tap.address) & tap.memory;
   }
 
   void before_edge() const {
-    std::for_each(cells, cells + cell_count, [](CellTap& cell) {
+    for (CellTap& cell : std::span(cells, cell_count)) {
       const std::uint64_t index = word_at(cell.write_address) & cell.address_mask;
       cell.selected = cell.first_word + std::min(index, cell.words - 1) * cell.stride;
       cell.before = word_at(cell.selected);
-    });
+    }
   }
 
   // The taps are sorted by channel.
@@ -65,14 +66,14 @@ struct Meter {
       int count = 0;
       for (; tap != end && tap->channel == channel; ++tap) {
         const std::uint64_t now = word_at(tap->address);
-        count += __builtin_popcountll((now ^ tap->before) & tap->mask);
+        count += std::popcount((now ^ tap->before) & tap->mask);
         tap->before = now & tap->memory;
       }
       row[channel] = saturated(count);
     }
-    for (const CellTap* cell = cells; cell != cells + cell_count; ++cell) {
-      const int count = __builtin_popcountll((word_at(cell->selected) ^ cell->before) & cell->mask);
-      row[cell->channel] = saturated(row[cell->channel] + count);
+    for (const CellTap& cell : std::span(cells, cell_count)) {
+      const int count = std::popcount((word_at(cell.selected) ^ cell.before) & cell.mask);
+      row[cell.channel] = saturated(row[cell.channel] + count);
     }
   }
 

@@ -8,10 +8,11 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from kemforge.hls.graph.node import mask
 from kemforge.sim.instrumented.machine import Machine, word_bytes
 from kemforge.sim.instrumented.signals import Kind, Signal
 
-_ALL_ONES = 2**64 - 1
+_ALL_ONES = mask(64)
 
 
 class PowerModel(StrEnum):
@@ -33,8 +34,8 @@ class Channel:
 
 def _masks(width: int, shift: int = 0) -> list[int]:
     """For each 64-bit word that these bits reach into."""
-    mask = ((1 << width) - 1) << shift
-    return [mask >> low & _ALL_ONES for low in range(0, width + shift, 64)]
+    bits = mask(width) << shift
+    return [bits >> low & _ALL_ONES for low in range(0, width + shift, 64)]
 
 
 def _taps(machine: Machine, number: int, channel: Channel) -> list[tuple[int, ...]]:
@@ -42,10 +43,10 @@ def _taps(machine: Machine, number: int, channel: Channel) -> list[tuple[int, ..
     for signal in channel.signals:
         if signal.kind in (Kind.REGISTER, Kind.PORT):
             first, byte = divmod(machine.address(signal.path), 8)
-            for word, mask in enumerate(_masks(signal.width, 8 * byte), first):
-                masks[8 * word] |= mask
+            for word, bits in enumerate(_masks(signal.width, 8 * byte), first):
+                masks[8 * word] |= bits
     memory = _ALL_ONES if channel.power == PowerModel.DISTANCE else 0
-    return [(address, mask, memory, 0, number) for address, mask in sorted(masks.items())]
+    return [(address, bits, memory, 0, number) for address, bits in sorted(masks.items())]
 
 
 def _cells(machine: Machine, number: int, channel: Channel) -> list[tuple[int, ...]]:
@@ -53,9 +54,9 @@ def _cells(machine: Machine, number: int, channel: Channel) -> list[tuple[int, .
     for signal in channel.signals:
         if signal.kind == Kind.MEMORY and channel.power == PowerModel.DISTANCE:
             start, shape = machine.address(signal.path), (word_bytes(signal), signal.words)
-            index = machine.address(signal.write_address), *_masks((signal.words - 1).bit_length())
+            index = machine.address(signal.write_address), mask((signal.words - 1).bit_length())
             masks = enumerate(_masks(signal.width))
-            cells += [(start + 8 * at, mask, *shape, *index, number, 0, 0) for at, mask in masks]
+            cells += [(start + 8 * at, bits, *shape, *index, number, 0, 0) for at, bits in masks]
     return cells
 
 

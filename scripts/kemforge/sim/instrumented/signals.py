@@ -1,9 +1,8 @@
 """Every register, memory and memory port of a design, from Verilator's syntax tree."""
 
 import json
-import linecache
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -13,7 +12,7 @@ from typing import Any
 from kemforge.hls import FifoInfo, TaskInfo
 
 WRAPPER = "(wrapper)"
-Node = dict[str, Any]
+type Node = dict[str, Any]
 
 
 class Kind(StrEnum):
@@ -54,6 +53,11 @@ class Variable:
     width: int
     words: int
     write_address: str
+
+
+def tasks_of(signals: Iterable[Signal]) -> list[str]:
+    """Those that have any state."""
+    return sorted({signal.task for signal in signals})
 
 
 def _nodes(node: Node, blocks: str = "") -> Iterator[tuple[Node, str]]:
@@ -105,11 +109,14 @@ def _read_tree(tree_file: Path) -> Node:
     """The tree has hashes for long names, which are put back from the source."""
     files = json.loads(tree_file.with_suffix(".meta.json").read_text())["files"]
 
+    @cache
+    def lines(file: str) -> list[str]:
+        return tree_file.with_name(files[file]["filename"]).read_text().split("\n")
+
     def unhashed(node: Node) -> Node:
         if node.get("type") in ("VAR", "CELL") and "__Vhsh" in node["name"]:
             file, line, start, _, end = re.split("[,:]", node["loc"])
-            text = linecache.getline(str(tree_file.with_name(files[file]["filename"])), int(line))
-            node["name"] = text[int(start) - 1 : int(end) - 1]
+            node["name"] = lines(file)[int(line) - 1][int(start) - 1 : int(end) - 1]
         return node
 
     tree: Node = json.loads(tree_file.read_text(), object_hook=unhashed)

@@ -1,6 +1,7 @@
 // Evaluates the cells of a circuit. The layouts, and each operation's operands, are cells.py's.
 #pragma once
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -60,7 +61,7 @@ class Evaluator {
     for (bool again = true; std::exchange(again, false);) {
       for (std::int64_t word = 0; word < c_.clocked_word; ++word) {
         for (std::uint64_t& stale = c_.stale[word]; stale != 0; again = true) {
-          const Cell& cell = c_.cells[64 * word + __builtin_ctzll(stale)];
+          const Cell& cell = c_.cells[64 * word + std::countr_zero(stale)];
           stale &= stale - 1;
           evaluate(cell);
         }
@@ -195,7 +196,7 @@ class Evaluator {
     std::fill(c_.stale + first_word, c_.stale + end_word, 0);
     for (std::int64_t word = first_word; word < end_word; ++word) {
       for (std::uint64_t due = due_[word - first_word]; due != 0; due &= due - 1) {
-        const std::size_t number = 64 * word + __builtin_ctzll(due);
+        const std::size_t number = 64 * word + std::countr_zero(due);
         const Cell& cell = c_.cells[number];
         const int channel = meter_ != nullptr ? meter_->channel_of(number) : -1;
         cell.op == Op::WRITE ? write(cell, channel) : load(cell, channel);
@@ -241,7 +242,7 @@ class Evaluator {
     while (any(lanes)) {
       int part = 0;
       while (lanes[part] == 0) ++part;
-      const int first = __builtin_ctzll(lanes[part]);
+      const int first = std::countr_zero(lanes[part]);
       std::int64_t word = 0;
       Lanes alike = lanes;
       for (int i = 0; i < cell.size; ++i) {

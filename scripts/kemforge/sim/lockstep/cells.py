@@ -14,8 +14,8 @@ from kemforge.errors import KemforgeError
 
 # Yosys numbers its nets from 2.
 ZERO, ONE = 0, 1
-Bits = list[int]
-Json = Mapping[str, Any]
+type Bits = list[int]
+type Json = Mapping[str, Any]
 _MOST_TABLE_ADDRESS_BITS = 16
 
 

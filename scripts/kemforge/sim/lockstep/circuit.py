@@ -9,13 +9,12 @@ from tempfile import TemporaryDirectory
 
 from kemforge import progress
 from kemforge.cache import cached_folder, digest
-from kemforge.core.build import ENGINE_INSTANCE, TOP, Core
-from kemforge.hls import Design, FifoInfo, TaskInfo
+from kemforge.core.build import Core
+from kemforge.hls import Design
 from kemforge.sim import verilator
-from kemforge.sim.instrumented import harness, signals
-from kemforge.sim.instrumented.harness import HARNESS, INSTANCE, Stream
-from kemforge.sim.instrumented.model import _WRAPPER_WAKES_IN
-from kemforge.sim.instrumented.signals import Kind, Signal
+from kemforge.sim.instrumented.harness import CORE_PORTS, INSTANCE, Stream
+from kemforge.sim.instrumented.signals import Kind, Signal, tasks_of
+from kemforge.sim.instrumented.subject import MAKERS, Subject
 from kemforge.sim.lockstep.cells import (
     ONE,
     WORD_LEVEL_TYPES,
@@ -37,6 +36,9 @@ memory_collect; opt_dff; wreduce; opt_merge t:$*dff* %n; opt_clean; techmap {wor
 setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten -noscopeinfo
 opt_clean; write_json netlist.json
 """
+
+# Each step sets some pins, and then runs for a number of cycles.
+type _Start = Sequence[tuple[Mapping[str, bool], int]]
 
 
 @dataclass(frozen=True)
@@ -68,66 +70,49 @@ class Circuit:
 
     @property
     def tasks(self) -> list[str]:
-        return sorted({signal.task for signal in self.signals})
-
-
-@dataclass(frozen=True)
-class _Subject:
-    title: str
-    top: str
-    harness: str
-    inside: str
-    tasks: Sequence[TaskInfo]
-    fifos: Sequence[FifoInfo]
-    pins: Sequence[Pins]
-    start: Sequence[tuple[Mapping[str, bool], int]]
+        return tasks_of(self.signals)
 
 
 def circuit_of_core(core: Core) -> Circuit:
     """With the streams and signals of `instrument_core`."""
-    pins = []
-    for stream, port in zip(harness.CORE_STREAMS, ("s_axis", "s_rand", "m_axis"), strict=True):
+    subject, pins = Subject.of_core(core), []
+    for stream, port in CORE_PORTS.items():
         parts = ["data"] if stream.words == 1 else ["data", "keep", "last"]
         data, last = [f"{port}_t{x}" for x in parts], "" if stream.is_input else f"{port}_tlast"
         pins.append(Pins(stream, data, f"{port}_tvalid", f"{port}_tready", last))
-    start = [({}, 1), ({"aresetn": True}, core.wipe_cycles + _WRAPPER_WAKES_IN + 1)]
-    inside, text = f"{INSTANCE}.{ENGINE_INSTANCE}.", harness.core_harness()
-    subject = _Subject(core.title, TOP, text, inside, core.tasks, core.fifos, pins, start)
-    return _cached(subject, core.verilog)
+    return _cached(subject, pins, [({}, 1), ({"aresetn": True}, subject.wipe_cycles + 1)])
 
 
 def circuit_of_design(design: Design, verilog: Sequence[Path]) -> Circuit:
     """With those of `instrument_design`."""
+    subject = Subject.of_design(design, verilog)
     pins = [
         Pins(stream, [f"{stream.name}_data"], f"{stream.name}_valid", f"{stream.name}_ready")
-        for stream in harness.streams_of(design)
+        for stream in subject.streams
     ]
-    start = [({"rst": True}, 1), ({"wipe": True}, design.wipe_cycles), ({"wipe": False}, 1)]
-    start += [({"rst": False}, 0)]
-    top, text = design.top, harness.design_harness(design)
-    subject = _Subject(top, top, text, f"{INSTANCE}.", design.tasks, design.fifos, pins, start)
-    return _cached(subject, verilog)
+    wipe = [({"wipe": True}, subject.wipe_cycles), ({"wipe": False}, 1)]
+    return _cached(subject, pins, [({"rst": True}, 1), *wipe, ({"rst": False}, 0)])
 
 
-def _cached(subject: _Subject, verilog: Sequence[Path]) -> Circuit:
+def _cached(subject: Subject, pins: Sequence[Pins], start: _Start) -> Circuit:
     def fill(folder: Path) -> None:
         with progress.step(f"Reading {subject.title} for simulation in lockstep"):
-            circuit = _circuit(subject, _netlist(subject, verilog), _signals(subject, verilog))
+            circuit = _circuit(_netlist(subject), subject.signals, pins, start)
         (folder / "circuit.pickle").write_bytes(pickle.dumps(circuit))
 
     makers = [Path(__file__).with_name(f"{name}.py") for name in ("cells", "circuit", "layout")]
-    files = [*verilog, *makers, Path(signals.__file__)]
-    key = digest(subject.harness, subject.start, environment_of("yosys"), files=files)
+    tools = environment_of("yosys"), environment_of("verilator")
+    key = digest(subject.harness, start, tools, files=[*subject.verilog, *MAKERS, *makers])
     circuit: Circuit = pickle.loads(
         (cached_folder("lockstep", key, fill) / "circuit.pickle").read_bytes()
     )
     return circuit
 
 
-def _netlist(subject: _Subject, verilog: Sequence[Path]) -> Json:
+def _netlist(subject: Subject) -> Json:
     with TemporaryDirectory(prefix="kemforge-") as scratch:
         folder = Path(scratch)
-        files = " ".join(verilator.linked_into(folder, verilog))
+        files = " ".join(verilator.linked_into(folder, subject.verilog))
         word_level = " ".join(f"t:${name}" for name in WORD_LEVEL_TYPES)
         script = _SCRIPT.format(files=files, top=subject.top, word_level=word_level)
         (folder / "script.ys").write_text(script)
@@ -136,16 +121,7 @@ def _netlist(subject: _Subject, verilog: Sequence[Path]) -> Json:
     return module
 
 
-def _signals(subject: _Subject, verilog: Sequence[Path]) -> list[Signal]:
-    with TemporaryDirectory(prefix="kemforge-") as scratch:
-        top, folder = Path(scratch, f"{HARNESS}.sv"), Path(scratch, "tree")
-        top.write_text(subject.harness)
-        folder.mkdir()
-        variables = signals.find_variables(verilator.write_tree([*verilog, top], HARNESS, folder))
-    return signals.name_signals(variables, subject.inside, subject.tasks, subject.fifos)
-
-
-def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
+def _circuit(netlist: Json, listed: list[Signal], pins: Sequence[Pins], start: _Start) -> Circuit:
     nets = {name: bits_of(net["bits"]) for name, net in netlist["netnames"].items()}
     lowering = Lowering(1 + max(max(bits, default=ONE) for bits in nets.values()))
     for cell in netlist["cells"].values():
@@ -155,9 +131,9 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
         return [bit for name in names for bit in nets[name]]
 
     # Each of these is one cell.
-    resets = {name for levels, _ in subject.start for name in levels}
+    resets = {name for levels, _ in start for name in levels}
     driven: list[tuple[str, ...]] = [(name,) for name in resets]
-    for x in subject.pins:
+    for x in pins:
         driven += [tuple(x.data), (x.valid,)] if x.stream.is_input else [(x.ready,)]
     for names in sorted(driven):
         lowering.new(Op.INPUT, [], bits(*names))
@@ -180,24 +156,22 @@ def _circuit(subject: _Subject, netlist: Json, listed: list[Signal]) -> Circuit:
             each.signal = len(kept)
         kept += [signal] if owned else []
 
-    shown = [
-        bits(*x.data, x.valid) if not x.stream.is_input else bits(x.ready) for x in subject.pins
-    ]
+    shown = [bits(*x.data, x.valid) if not x.stream.is_input else bits(x.ready) for x in pins]
     layout, cells = lay_out(lowering, watchers, [net for each in shown for net in each])
     cell_of = {x.outputs[0]: i for i, x in enumerate(cells) if x.op == Op.INPUT and x.outputs}
     ports, first = [], 0
-    for x, outputs in zip(subject.pins, shown, strict=True):
+    for x, outputs in zip(pins, shown, strict=True):
         data = cell_of[bits(*x.data)[0]] if x.stream.is_input else first
         offer = cell_of[bits(x.valid if x.stream.is_input else x.ready)[0]]
         willing, last = layout.slots[[outputs[-1], bits(x.last)[0] if x.last else ONE]]
         ports.append((x.stream.is_input, x.stream.width, data, offer, willing, last))
         first += len(outputs)
-    start = [
+    steps = [
         ({cell_of[bits(name)[0]]: level for name, level in levels.items()}, cycles)
-        for levels, cycles in subject.start
+        for levels, cycles in start
     ]
     places = {
         path: [int(layout.slots[net]) if net < len(layout.slots) else ZERO for net in own]
         for path, own in held.items()
     }
-    return Circuit(layout, kept, [x.stream for x in subject.pins], ports, start, places)
+    return Circuit(layout, kept, [x.stream for x in pins], ports, steps, places)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from kemforge.sim.lockstep.cells import ONE, ZERO, Bits, Cell, Lowering, Op
 
-Numbers = NDArray[np.int32]
-CELL_FIELDS = ("op", "width", "out", "operands", "size", "depth", "content", "readers")
+type Numbers = NDArray[np.int32]
+_CELL_FIELDS = ("op", "width", "out", "operands", "size", "depth", "content", "readers")
 WORD = 64
 _CLOCKED = (Op.REGISTER, Op.WRITE)
 
@@ -29,6 +29,10 @@ class Layout:
     signals: Numbers
     slots: Numbers
     state_bits: int
+
+    def column(self, field: str) -> Numbers:
+        """A field of cells.hpp's Cell, for each cell and for the end marker that follows them."""
+        return self.cells[:, _CELL_FIELDS.index(field)]
 
 
 def _sources_first(roots: Iterable[Cell], sources: Callable[[Cell], Iterable[Cell]]) -> list[Cell]:

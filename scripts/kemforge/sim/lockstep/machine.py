@@ -10,23 +10,28 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kemforge.cache import cached_folder, digest
 from kemforge.errors import KemforgeError
+from kemforge.native import Signatures, compile_library, load_library
 from kemforge.sim.instrumented.machine import Beats
 from kemforge.sim.instrumented.meter import Channel, PowerModel
 from kemforge.sim.instrumented.signals import Kind, Signal
 from kemforge.sim.lockstep.cells import ONE
 from kemforge.sim.lockstep.circuit import Circuit
-from kemforge.sim.lockstep.layout import CELL_FIELDS
-from kemforge.tools import run_tool
 
 LANES = 512  # As in lanes.hpp.
 POWERS = 4
 # Indexed by cycle, channel and lane.
-LaneSamples = NDArray[np.float32]
+type LaneSamples = NDArray[np.float32]
 
-_HERE = Path(__file__).parent
-_FLAGS = ("-std=c++17", "-O2", "-march=native", "-mprefer-vector-width=512", "-Wno-psabi")
+_SOURCE = Path(__file__).with_name("machine.cpp")
+_OPTIONS = ("-O2", "-mprefer-vector-width=512", "-Wno-psabi")
+_SIGNATURES: Signatures = {
+    "lockstep_meter": (c_void_p, [c_void_p, c_int, c_bool]),
+    "lockstep_close": (None, [c_void_p]),
+    "lockstep_set": (None, [c_void_p, c_int64, c_bool]),
+    "lockstep_run": (c_int64, [c_void_p, c_void_p, c_int, c_int64, c_bool, c_void_p, c_void_p]),
+    "lockstep_add_powers": (None, [c_void_p, c_int64, c_int, c_void_p]),
+}
 _PORT_FIELDS = ("is_input", "width", "data", "offer", "willing", "last")
 _STREAM = np.dtype(
     [(x, np.int64) for x in (*_PORT_FIELDS, "beats", "capacity", "moved", "awaited")]
@@ -43,25 +48,7 @@ class TimingError(KemforgeError):
 
 @cache
 def _library() -> ctypes.CDLL:
-    def fill(folder: Path) -> None:
-        link = ("-shared", "-fPIC", "-static-libstdc++", "-Wl,-Bsymbolic,--exclude-libs,ALL")
-        run_tool("clang++", *_FLAGS, *link, _HERE / "machine.cpp", "-o", folder / "lockstep.so")
-
-    # The compiler's macros name its version and this processor's instructions.
-    processor = run_tool("clang++", *_FLAGS, "-xc++", "-E", "-dM", "-").stdout
-    key = digest(_FLAGS, processor, files=sorted(_HERE.glob("*.[ch]pp")))
-    library = ctypes.CDLL(str(cached_folder("lockstep", key, fill) / "lockstep.so"))
-    signatures: dict[str, tuple[type | None, list[type]]] = {
-        "meter": (c_void_p, [c_void_p, c_int, c_bool]),
-        "close": (None, [c_void_p]),
-        "set": (None, [c_void_p, c_int64, c_bool]),
-        "run": (c_int64, [c_void_p, c_void_p, c_int, c_int64, c_bool, c_void_p, c_void_p]),
-        "add_powers": (None, [c_void_p, c_int64, c_int, c_void_p]),
-    }
-    for name, signature in signatures.items():
-        function = getattr(library, f"lockstep_{name}")
-        function.restype, function.argtypes = signature
-    return library
+    return load_library(compile_library(_SOURCE, *_OPTIONS), _SIGNATURES)
 
 
 def add_powers(samples: LaneSamples, sums: NDArray[np.float64]) -> None:
@@ -93,7 +80,7 @@ class Lockstep:
         self._library = _library()
         self._nets = _vectors(layout.state_bits)
         self._nets[ONE] = 0xFF
-        self._stale = np.packbits(layout.cells[:-1, CELL_FIELDS.index("op")] > 0, bitorder="little")
+        self._stale = np.packbits(layout.column("op")[:-1] > 0, bitorder="little")
         arrays = layout.cells, layout.operands, layout.readers, layout.tables
         fields = [*(x.ctypes.data for x in arrays), *layout.phases]
         self._fields = np.array(
@@ -115,7 +102,8 @@ class Lockstep:
     def restart(self) -> None:
         """Back to the wiped design, at cycle 0."""
         self._nets[:], self._stale[:] = self._wiped
-        self._streams["moved"], self.cycle = self._streams["capacity"], 0
+        self._streams["moved"], self._streams["awaited"] = self._streams["capacity"], 0
+        self.cycle = 0
 
     def feed(self, inputs: Sequence[Mapping[str, Beats]], awaited: Mapping[str, int]) -> None:
         """As a Machine's `feed`, with the inputs of each lane."""
@@ -166,21 +154,16 @@ class Lockstep:
 
     def moved(self, stream: str) -> Beats:
         """The beats that have passed since `feed`, indexed by lane, beat and word."""
-        return self._beats[stream][: self._streams["moved"][self._numbers[stream]]].transpose(
-            2, 0, 1
-        )
+        count = self._streams["moved"][self._numbers[stream]]
+        return self._beats[stream][:count].transpose(2, 0, 1)
 
     def read(self, signal: Signal) -> NDArray[np.uint8]:
         """Its bits, indexed by lane, word and bit."""
         places: Sequence[int] = self.circuit.places[signal.path]
         if signal.kind == Kind.MEMORY:
-            (cell,) = np.flatnonzero(
-                self.circuit.layout.signals == self.circuit.signals.index(signal)
-            )
-            width, depth, first = (
-                self.circuit.layout.cells[cell, CELL_FIELDS.index(field)]
-                for field in ("width", "depth", "content")
-            )
+            layout = self.circuit.layout
+            (cell,) = np.flatnonzero(layout.signals == self.circuit.signals.index(signal))
+            width, depth, first = (layout.column(x)[cell] for x in ("width", "depth", "content"))
             places = range(first, first + width * depth)
         bits = np.unpackbits(self._nets[list(places)], axis=1, bitorder="little")
         return bits.T.reshape(LANES, signal.words, -1)

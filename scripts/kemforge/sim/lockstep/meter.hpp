@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "lanes.hpp"
@@ -37,7 +38,7 @@ class Tally {
   static constexpr int BATCH = 32;
   static constexpr int DIGITS = 24;
 
-  int digits() const { return counted_ == 0 ? 0 : 32 - __builtin_clz(counted_); }
+  int digits() const { return std::bit_width(counted_); }
 
   // Each digit takes in two pending bits at a time, and passes their carry on to the next.
   void reduce() {
@@ -55,7 +56,7 @@ class Tally {
   }
 
   int waiting_ = 0;
-  int counted_ = 0;
+  unsigned counted_ = 0;
   Lanes digits_[DIGITS] = {};
   Lanes pending_[BATCH + 1] = {};
 };
