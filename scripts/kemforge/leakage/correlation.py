@@ -8,30 +8,20 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kemforge.cache import cached_folder, digest
+from kemforge.leakage.batches import Floats
 from kemforge.leakage.ring import Numbers
-from kemforge.tools import run_tool
-
-Floats = NDArray[np.float64]
+from kemforge.native import compile_library, load_library
 
 _SOURCE = Path(__file__).with_name("guesses.cpp")
-_FLAGS = ("-O3", "-march=native", "-shared", "-fPIC", "-nostdlib++")
 _BLOCK, _MOST_AT_ONCE = 64, 1024  # as in guesses.cpp
 
 
 @cache
 def _library() -> ctypes.CDLL:
-    def fill(folder: Path) -> None:
-        run_tool("clang++", *_FLAGS, _SOURCE, "-o", folder / "guesses.so")
-
-    processor = run_tool("clang++", "-march=native", "-dM", "-E", "-x", "c++", "-").stdout
-    folder = cached_folder("guesses", digest(_FLAGS, processor, files=[_SOURCE]), fill)
-    library = ctypes.CDLL(str(folder / "guesses.so"))
     pointer, number = ctypes.c_void_p, ctypes.c_int
-    library.add_guesses.argtypes = [pointer, number, number, number, pointer]
-    return library
+    arguments = [pointer, number, number, number, pointer]
+    return load_library(compile_library(_SOURCE, "-O3"), {"add_guesses": (None, arguments)})
 
 
 def pearson(count: int, x: Floats, xx: Floats, y: Floats, yy: Floats, xy: Floats) -> Floats:
