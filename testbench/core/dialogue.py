@@ -29,8 +29,8 @@ class Dialogue:
         self.packets += packets
         self.statuses += [status] * len(packets)
 
-    def check(self):
-        for traffic in "one-at-a-time", "back-to-back", "stalls":
+    def check(self, traffics=("one-at-a-time", "back-to-back", "stalls")):
+        for traffic in traffics:
             responses = check_against_model(
                 self.rtl,
                 self.rtl.core.set,

@@ -44,8 +44,11 @@ MASKED_MIXES = [
 ]
 EVERY_MASKED = [(f"{name}+masked", profile) for name in MASKED_SETS for profile in PROFILES]
 EVERY_MASKED += MASKED_MIXES
-# There each other shipped set is built in one profile: `fast`, but for these.
-_BUILT_COMPACT = {"firesaber", "lwe-640", "rlwe-256", "mlwe-768", "seo-512", "oder-1024"}
+# The other shipped sets that `make test` builds. The rest differ from one of these, or from a
+# variant or a random set that it builds, only in their numbers.
+_BUILT = [(name, "fast") for name in ("frodokem-640", "frodokem-1344", "saber", "rlwe-1024")]
+_BUILT += [(name, "compact") for name in ("firesaber", "lwe-640", "seo-512", "oder-1024")]
+_BUILT += _KEM_ONLY
 
 
 def set_named(name):
@@ -88,15 +91,15 @@ def on(parameters):
     return pytest.mark.parametrize("rtl", parameters, indirect=True)
 
 
-def one_profile_of(names):
-    """Each of these shipped sets once, and in the campaign in its other profiles."""
-    quick = [(name, "compact" if name in _BUILT_COMPACT else "fast") for name in names]
+def shipped(names, too_long=()):
+    """Those of these sets that `make test` builds, and in the campaign all in every profile."""
+    quick = [core for core in _BUILT if core[0] in names and core[0] not in too_long]
     return chosen(quick, _in_every_profile(names))
 
 
-def _and_in_the_campaign(quick, shipped, protected):
+def _and_in_the_campaign(quick, names, protected):
     crossed = [(name, profile) for name, _ in quick for profile in PROFILES]
-    return chosen(quick, [*crossed, *_in_every_profile(shipped), *protected])
+    return chosen(quick, [*crossed, *_in_every_profile(names), *protected])
 
 
 _KEM = [*_in_main_profiles(SETS), *_KEM_ONLY, *_BOTH, MASKED]

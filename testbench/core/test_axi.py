@@ -6,17 +6,18 @@ from cocotb_tools import config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from core.matrix import chosen, cores, on
+from core.matrix import chosen, on
 from kemforge.core.build import TOP
 from kemforge.sim.verilator import compile_model
 
 # cocotb's own build makes every signal visible, which slows a core's model many times over.
 VISIBLE_PORTS = f'`verilator_config\npublic_flat_rw -module "{TOP}" -var "*"\n'
-OTHER_FAMILIES = [("mlwe-512", "fast"), ("lightsaber", "fast"), ("small-lwe", "fast")]
+IN_THE_CAMPAIGN = [(name, "fast") for name in ("ml-kem-512", "mlwe-512", "lightsaber", "small-lwe")]
+IN_THE_CAMPAIGN += [("ml-kem-512", "balanced")]
 
 
 # The ports are one wrapper's in every family, and each core has to be compiled again.
-@on([*cores(["ml-kem-512"]), *chosen([], OTHER_FAMILIES)])
+@on(chosen([("ml-kem-512", "compact")], IN_THE_CAMPAIGN))
 def test_through_cocotbext_axi(rtl, tmp_path, monkeypatch):
     visible = tmp_path / "ports.vlt"
     visible.write_text(VISIBLE_PORTS)

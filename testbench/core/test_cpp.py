@@ -10,16 +10,17 @@ from core.requests import Requests
 from kemforge.sim.cpp import CppSimulator
 
 # Each family in each profile, with AMD's types in one of them.
-_SETS = ("small-module", "small-lwe", "lightsaber")
-_QUICK = {("bitint", "fast"), ("amd", "compact")}
+_SETS = ("ml-kem", "small-module", "small-lwe", "lightsaber")
+_QUICK = {(name, *how) for name in _SETS[1:] for how in [("bitint", "fast"), ("amd", "compact")]}
+_QUICK |= {("ml-kem", "bitint", "compact"), ("ml-kem", "amd", "fast")}
 CASES = [
     pytest.param(
         name,
         types,
         profile,
-        marks=[] if name == "ml-kem" or (types, profile) in _QUICK else pytest.mark.campaign,
+        marks=[] if (name, types, profile) in _QUICK else pytest.mark.campaign,
     )
-    for name in ("ml-kem", *_SETS)
+    for name in _SETS
     for types in ("bitint", "amd")
     for profile in PROFILES
 ]

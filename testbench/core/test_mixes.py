@@ -14,6 +14,9 @@ from core.requests import Requests
 
 pytestmark = on(ALL_CORES)
 
+# These take the most cycles, so each gets a part of the short mix.
+SLOW = ("one-at-a-time", "slow-source", "slow-sink")
+
 
 def short_mix(core_set):
     """Fewer requests where Sage has to answer them."""
@@ -39,6 +42,9 @@ def with_interruptions(traffic, count, mean_gap):
 @pytest.mark.parametrize("traffic", TRAFFIC)
 def test_random_mix(rtl, traffic):
     requests, entropy = short_mix(rtl.core.set)
+    if traffic in SLOW:
+        size = len(requests) // len(SLOW)
+        requests = requests[size * SLOW.index(traffic) :][:size]
     check_against_model(rtl, rtl.core.set, requests, replace(TRAFFIC[traffic], entropy=entropy))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from core import protocol_model as model
 from core.checks import assert_same_answers, check_against_model
-from core.matrix import TRAFFIC, chosen, on, one_profile_of
+from core.matrix import TRAFFIC, chosen, on, shipped
 from core.oracles import ML_KEM
 from core.requests import Requests, flip_bit
 from kemforge.core.build import build_core
@@ -19,9 +19,11 @@ from kemforge.sim.rtl import RtlSimulator
 from support.random_sets import random_set
 
 OTHERS = chosen(
-    [("schoolbook", "fast"), ("mlwe-512-hybrid", "fast")],
+    [("schoolbook", "fast"), ("rlwe-256-cpa", "fast")],
     [(name, profile) for name in ("schoolbook", *VARIANTS) for profile in ("fast", "compact")],
 )
+# An operation takes 300,000 cycles, so `make test` runs only the known answers.
+TOO_LONG = ["frodokem-1344"]
 
 
 def check_every_operation(rtl):
@@ -34,7 +36,7 @@ def check_every_operation(rtl):
     assert {response.packet.status for response in responses} == {model.DONE}
 
 
-@on([*one_profile_of(shipped_sets()), *OTHERS])
+@on([*shipped(shipped_sets(), TOO_LONG), *OTHERS])
 def test_every_operation_agrees_with_sage(rtl):
     check_every_operation(rtl)
 
@@ -48,7 +50,7 @@ def test_a_random_set_agrees_with_sage(seed):
     check_every_operation(RtlSimulator(build_core(core_set, ("fast", "compact")[seed % 2])))
 
 
-@on(one_profile_of([name for name in shipped_sets() if "saber" in name or "frodo" in name]))
+@on(shipped([name for name in shipped_sets() if "saber" in name or "frodo" in name], TOO_LONG))
 def test_a_change_to_any_part_of_a_ciphertext_is_rejected_in_the_same_cycles(core):
     valid = core.requests.ciphertext(core.scheme, core.dk)
     bounds = list(accumulate(core.scheme.ciphertext_parts, initial=0))
@@ -69,7 +71,7 @@ def test_a_change_to_any_part_of_a_ciphertext_is_rejected_in_the_same_cycles(cor
     assert len({response.cycles for response in responses}) == 1
 
 
-@on(chosen([("as-ml-kem-768", "fast")], [("as-ml-kem-768", "compact")]))
+@on(chosen([("as-ml-kem-768", "compact")], [("as-ml-kem-768", "fast")]))
 def test_a_file_with_the_parameters_of_ml_kem_gives_ml_kem(rtl):
     requests = Requests(rtl.core.set, seed="kyber-py")
     requests.schemes = [ML_KEM[3]]

@@ -28,6 +28,8 @@ from kemforge.core.sets import SETS
 
 WITH_A_MODULUS_CHECK = [*cores(SETS), *chosen([("mlwe-512", "fast"), ("small-module", "compact")])]
 WITH_A_MODULUS_CHECK += [core for core in MASKED_CORES if "saber" not in core.id]
+# For long dialogues that vary only the place of a fault. The mixes have such faults with stalls.
+AT_FULL_RATE = ["back-to-back"]
 
 
 def with_wrong_hash(core, dk):
@@ -98,7 +100,7 @@ def test_the_modulus_check_sees_every_lane_and_both_ends(core):
             core.expect(DONE if value < scheme.q else BAD_KEY, core.packet(LOAD_EK, ek))
         for op in {ENCAPS, ENCRYPT} & {*core.requests.operations}:
             core.expect(BAD_KEY, core.valid(op, ek=ek))
-    core.check()
+    core.check(AT_FULL_RATE)
 
 
 def test_the_hash_check_sees_every_word_of_the_hash(core):
@@ -118,7 +120,7 @@ def test_a_change_to_any_word_of_the_ciphertext_gives_the_rejection_key(core):
     damaged = [flip_bit(ciphertext, 64 * word + word % 64) for word in words]
     core.expect(DONE, core.valid(LOAD_DK))
     core.expect(DONE, *(core.packet(DECAPS_KEPT, each) for each in (ciphertext, *damaged)))
-    secrets = core.check()[1:]
+    secrets = core.check(AT_FULL_RATE)[1:]
     assert len(set(secrets)) == len(secrets)
 
 

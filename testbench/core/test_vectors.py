@@ -15,8 +15,8 @@ from core.matrix import (
     chosen,
     cores,
     on,
-    one_profile_of,
     set_named,
+    shipped,
 )
 from kemforge.bench.cycles import measured_ops, workload
 from kemforge.core.build import build_core
@@ -48,7 +48,7 @@ def test_published_vectors(test_data, rtl, kind, traffic):
     assert faults(rtl, vectors, traffic) == []
 
 
-@on(one_profile_of([*SABERS, *FRODOS]))
+@on(shipped([*SABERS, *FRODOS]))
 def test_known_answers_of_saber_and_frodokem(test_data, rtl):
     name = "saber" if rtl.core.set.family == "saber" else "frodokem"
     vectors, skipped = read_vectors(test_data / f"vectors/{name}_kat.jsonl", rtl.core.set.schemes)
