@@ -4,8 +4,8 @@ from random import Random
 
 from kemforge.kernels import pack
 
-Streams = dict[str, list[int]]
-BEATS_A_WIDTH = 64
+type Streams = dict[str, list[int]]
+COEFFICIENTS_A_WIDTH = 128
 
 
 def cases(parameters: dict[str, int], rng: Random) -> tuple[Streams, Streams]:
@@ -21,7 +21,7 @@ def cases(parameters: dict[str, int], rng: Random) -> tuple[Streams, Streams]:
 
     inputs, answers = [], []
     for d in (d for d in range(bits + 1) if widths >> d & 1):
-        for _ in range(BEATS_A_WIDTH):
+        for _ in range(COEFFICIENTS_A_WIDTH // lanes):
             coefficients = rng.choices(range(q), k=lanes)
             inputs.append(beat(coefficients, d))
             answers.append(beat([compress(x, d) for x in coefficients], d))

@@ -53,8 +53,9 @@ def test_build_checks_and_writes_the_verilog(example, command):
 
 
 def test_a_model_may_print_and_import_its_neighbours(example, command):
-    (example.folder / "sizes.py").write_text("BEATS = 3\n")
-    example.edit("model.py", "BEATS_A_WIDTH = 64", "from sizes import BEATS as BEATS_A_WIDTH")
+    (example.folder / "sizes.py").write_text("FEW = 6\n")
+    example.edit("model.py", "COEFFICIENTS_A_WIDTH = 128", "from sizes import FEW")
+    example.edit("model.py", "COEFFICIENTS_A_WIDTH", "FEW")
     example.edit("model.py", "    inputs, answers =", "    print(q)\n    inputs, answers =")
     result = json.loads(command("bench", example.toml, "--no-synth", "--json"))
     assert result["streams"]["out"]["values"] == 4 * 3

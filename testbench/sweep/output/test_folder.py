@@ -96,3 +96,8 @@ def test_only_our_own_files_are_replaced_or_removed(tmp_path):
     write_results(sweep_of(failed), failed, tmp_path)
     assert [file.name for file in (tmp_path / "plots").iterdir()] == ["mine.svg"]
     assert "refused" in (tmp_path / "results.csv").read_text()
+
+
+def test_a_block_that_no_point_uses_has_no_front():
+    results = [result({"n": 1}, brams=0), result({"n": 2}, luts=2000, dsps=0, brams=0)]
+    assert chart_of(*groups_of(results)).fronts() == [["luts"], ["dsps"]]

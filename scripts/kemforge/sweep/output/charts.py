@@ -53,9 +53,10 @@ class Chart:
         return pareto_front([(getattr(each, resource), each.times[TOTAL]) for each in self.ours])
 
     def fronts(self) -> list[list[str]]:
-        """For each point, the resources on whose front it lies."""
-        members = {resource: set(self.front(resource)) for resource in RESOURCES}
-        return [[each for each in RESOURCES if i in members[each]] for i in range(len(self.ours))]
+        """For each point, the resources on whose front it lies, but for blocks that none uses."""
+        used = [x for x in RESOURCES if x == "luts" or any(getattr(each, x) for each in self.ours)]
+        members = {resource: set(self.front(resource)) for resource in used}
+        return [[each for each in used if i in members[each]] for i in range(len(self.ours))]
 
 
 def pareto_front(costs: Sequence[tuple[float, float]]) -> list[int]:

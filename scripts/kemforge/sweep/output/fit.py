@@ -65,7 +65,7 @@ def write_winners(
             resource, share = part.scarcest(winner.figures.area)
             figures += f"; {share:.0%} of the part's {resource}"
         heading = one_line(f"{goal}{place}: {group.caption(winner.point)}")
-        comment = _comment(f"{heading}, from the sweep {sweep.name}") + _comment(figures)
+        comment = _comment(f'{heading}, of the sweep "{sweep.title}"') + _comment(figures)
         comment += _comment(f"In this folder, build it with `{build_command(winner.result, stem)}`")
         for name, text in design_files(winner.point, stem).items():
             files[str(name)] = (comment + text).encode()

@@ -131,7 +131,8 @@ function showLegend({ points, peers }) {
 const labelColumns = () => state.group.labels.map((title, i) => ({ title, value: (each) => each.values[i] }));
 
 function showPoints({ points, time }) {
-  const fronts = panels.map((panel) => [RESOURCES[panel.resource], new Set(panel.front)]);
+  const used = panels.filter(({ resource }) => points.some((each) => each.mark[resource]));
+  const fronts = used.map((panel) => [RESOURCES[panel.resource], new Set(panel.front)]);
   const frontsOf = (point) => fronts.filter(([, members]) => members.has(point)).map(([name]) => name);
   const microseconds = figureColumn("µs", time, (each) => timed(each, time(each)));
   const product = (each) => each.area.luts * time(each);
