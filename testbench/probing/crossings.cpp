@@ -139,10 +139,51 @@ struct Smuggler {
   }
 };
 
+// A gadget's wires take share 0 to a task as they should, and share 1 beside it.
+struct Bypass {
+  using Outlet = gadget::SharedFifo<gadget::Boolean<Byte>, 0>;
+
+  struct Tapper : gadget::Gadget {
+    void step(Shared& in, Outlet& out, Bytes& side) {
+      KEMFORGE_PIPELINE;
+      const gadget::Boolean<Byte> secret = in.read();
+      out.write(secret);
+      side.write(barrier(share(secret, 1)));
+    }
+  };
+
+  struct Joiner {
+    void step(Bytes& in, Bytes& side, Bytes& out) {
+      KEMFORGE_PIPELINE;
+      out.write(in.read() ^ side.read());
+    }
+  };
+
+  Splitter splitter;
+  Tapper tapper;
+  Joiner joiner;
+  Forward<Byte> forward;
+  Opener opener;
+  Shared split;
+  Outlet tapped;
+  Fifo<Byte, 0> side;
+  Shared joined;
+
+  void connect(Bytes& in, Bytes& masks, Bytes& out) {
+    KEMFORGE_DATAFLOW;
+    run(splitter, in, masks, split);
+    run(tapper, split, tapped, side);
+    run(joiner, tapped[Domain<0>{}], side, joined[Domain<0>{}]);
+    run(forward, tapped[Domain<1>{}], joined[Domain<1>{}]);
+    run(opener, joined, out);
+  }
+};
+
 void top(Bytes& a, Bytes& a_masks, Bytes& a_out, Bytes& b, Bytes& b_masks, Bytes& b_out, Bytes& c,
          Bytes& c_masks, Bytes& c_out, Bytes& d, Bytes& d_masks, Bytes& d_out, Bytes& e,
          Bytes& e_masks, Bytes& e_out, Bytes& f, Bytes& f_masks, Stream<Vec<Byte, 2>>& exposed,
-         Bytes& g, Bytes& g_masks, Bytes& g_out, Bytes& h, Bytes& h_masks, Bytes& h_out) {
+         Bytes& g, Bytes& g_masks, Bytes& g_out, Bytes& h, Bytes& h_masks, Bytes& h_out,
+         Bytes& i, Bytes& i_masks, Bytes& i_out) {
   static Lane<Flaw::NONE> sound;
   static Lane<Flaw::SUM> sum;
   static Lane<Flaw::ONE_MEMORY> memory;
@@ -151,6 +192,7 @@ void top(Bytes& a, Bytes& a_masks, Bytes& a_out, Bytes& b, Bytes& b_masks, Bytes
   static Careless careless;
   static Smuggler<false> aside;
   static Smuggler<true> wired;
+  static Bypass bypass;
   sound.connect(a, a_masks, a_out);
   sum.connect(b, b_masks, b_out);
   memory.connect(c, c_masks, c_out);
@@ -159,4 +201,5 @@ void top(Bytes& a, Bytes& a_masks, Bytes& a_out, Bytes& b, Bytes& b_masks, Bytes
   careless.connect(f, f_masks, exposed);
   aside.connect(g, g_masks, g_out);
   wired.connect(h, h_masks, h_out);
+  bypass.connect(i, i_masks, i_out);
 }

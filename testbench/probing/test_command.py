@@ -25,9 +25,8 @@ def edit(file, old, new):
 
 
 def test_the_example_is_secure():
-    found = as_json("probe", str(EXAMPLE), "--traces", "2000")
-    assert [x["verdict"] for x in found["probing"]] == ["secure"]
-    assert [x["leaks"] for x in found["t_tests"]] == [False]
+    found = as_json("probe", str(EXAMPLE), "--traces", "30000")
+    assert [x["verdict"] for x in found["probing"] + found["t_tests"]] == ["secure"] * 2
 
 
 def test_the_same_answers_from_the_wrong_gadget_fail_and_name_the_register(own):

@@ -30,7 +30,8 @@ pytestmark = pytest.mark.xdist_group("probing")
 
 
 def leaking(model):
-    findings = check_probing(TEXTBOOK.gates(), TEXTBOOK.stimulus, model).findings
+    gates = TEXTBOOK.gates()
+    findings = check_probing(gates, TEXTBOOK.stimulus, model, ["IT_IS_PUBLISHED"]).findings
     assert all(finding.distance >= 0.25 for finding in findings)
     return {finding.probe.partition("_task")[0] for finding in findings}
 
@@ -38,8 +39,8 @@ def leaking(model):
 def test_it_agrees_with_known_results():
     """DOM is secure. ISW without registers, DOM on related factors and a multiplexer of both
     shares fall to glitches. A mask that serves twice, and both shares in one register, fall only
-    to transitions."""
-    by_glitches = {"isw", "square_product", "serial_mover"}
+    to transitions. A published bit is no mask."""
+    by_glitches = {"isw", "square_product", "serial_mover", "padded"}
     assert leaking(Model(transitions=False)) == by_glitches
     assert leaking(Model()) == by_glitches | {"stale", "serial"}
 

@@ -27,6 +27,7 @@ def test_it_finds_each_planted_crossing_and_nothing_else(family):
     assert first.pop("exposed").startswith("depends on share")
     for name in "aside", "wired":
         assert first.pop(name).endswith("to a gadget's input that is not for it")
+    assert first.pop("bypass").endswith("but not from a SharedFifo")
     assert first == {
         "sum": "is for share 0, but takes share 1",
         "memory": "sees shares 0 and 1",

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from kemforge.probing import catalogue
+from kemforge.probing.checker import Verdict
 from kemforge.probing.subject import Subject
 from kemforge.probing.t_tests import TRACES, t_test_gadget
 
@@ -23,8 +24,11 @@ pytestmark = pytest.mark.xdist_group("probing")
 def test_only_the_controls_leak(title, traces):
     found = t_test_gadget(GADGETS[title], traces)
     assert found.traces >= traces
-    assert not found.leaks, found
-    assert found.controls_leak, found
+    assert found.verdict == Verdict.SECURE, found
+
+
+def test_too_few_traces_for_the_controls_decide_nothing():
+    assert t_test_gadget(GADGETS[QUICK[0]], 256).verdict == Verdict.UNDECIDED
 
 
 def test_both_shares_through_one_register_leak():

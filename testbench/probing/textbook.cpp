@@ -5,7 +5,7 @@
 #include "base/barrier.hpp"
 #include "base/bits.hpp"
 #include "base/task.hpp"
-#include "gadget/shares.hpp"
+#include "gadget/declassify.hpp"
 
 using namespace kemforge;
 using Bit = UInt<1>;
@@ -61,18 +61,32 @@ class Serializer : gadget::Gadget {
   bool second_ = false;
 };
 
+// A published bit is added to a secret, which it does not hide.
+class Padder : gadget::Gadget {
+ public:
+  void step(Factors& in, Stream<Bit>& out) {
+    KEMFORGE_PIPELINE;
+    const auto bits = in.read();
+    const Bit pad = declassify(bits[0], gadget::Because::IT_IS_PUBLISHED, true);
+    out.write(barrier(Bit{share(bits[1], 0) ^ pad}) ^ share(bits[1], 1));
+  }
+};
+
 void top(Factors& dom_in, Stream<Bit>& dom_masks, Stream<Shared>& dom, Factors& isw_in,
          Stream<Bit>& isw_masks, Stream<Shared>& isw, Factors& stale_in, Stream<Bit>& stale_masks,
          Stream<Shared>& stale, Factors& square_in, Stream<Bit>& square_masks,
-         Stream<Shared>& square, Stream<Shared>& serial_in, Stream<Bit>& serial) {
+         Stream<Shared>& square, Stream<Shared>& serial_in, Stream<Bit>& serial,
+         Factors& padded_in, Stream<Bit>& padded) {
   static Product<Flaw::NONE> dom_product;
   static Product<Flaw::NO_REGISTERS> isw_product;
   static Product<Flaw::STALE_MASK> stale_product;
   static Product<Flaw::EQUAL_FACTORS> square_product;
   static Serializer serial_mover;
+  static Padder padded_adder;
   run(dom_product, dom_in, dom_masks, dom);
   run(isw_product, isw_in, isw_masks, isw);
   run(stale_product, stale_in, stale_masks, stale);
   run(square_product, square_in, square_masks, square);
   run(serial_mover, serial_in, serial);
+  run(padded_adder, padded_in, padded);
 }

@@ -125,13 +125,14 @@ def _check_gadgets(
     probed: list[Subject], tested: list[Subject], family: str, traces: int | None, json: bool
 ) -> bool:
     from kemforge.probing import report
+    from kemforge.probing.checker import Verdict
     from kemforge.probing.t_tests import t_test_gadget
 
     outcomes = [(gadget, gadget.probe(family)) for gadget in probed]
     tests = [(gadget, t_test_gadget(gadget, traces)) for gadget in tested] if traces else []
     if json:
         probing = [{"gadget": x.title, "verdict": y.verdict} | asdict(y) for x, y in outcomes]
-        t_tests = [{"gadget": x.title, "leaks": y.leaks} | asdict(y) for x, y in tests]
+        t_tests = [{"gadget": x.title, "verdict": y.verdict} | asdict(y) for x, y in tests]
         print_json({"probing": probing, "t_tests": t_tests})
     else:
         for gadget, outcome in outcomes:
@@ -140,4 +141,5 @@ def _check_gadgets(
         print_table(report.probing_table(outcomes))
         if tests:
             print_table(report.t_test_table(tests))
-    return not any(x.findings for _, x in outcomes) and not any(x.leaks for _, x in tests)
+    verdicts = [x.verdict for _, x in outcomes] + [x.verdict for _, x in tests]
+    return all(verdict == Verdict.SECURE for verdict in verdicts)

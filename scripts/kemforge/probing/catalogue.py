@@ -21,7 +21,7 @@ _TO_RESULTS, _TO_MOVER = 0, 1
 _COMPARE, _SELECT = 1, 2
 _FLAG_BITS = 2
 
-_Inputs = Mapping[str, Sequence[Beat]]
+type _Inputs = Mapping[str, Sequence[Beat]]
 
 
 def _bits(modulus: int) -> int:

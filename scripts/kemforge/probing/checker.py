@@ -141,6 +141,6 @@ class _Judge:
         if part not in self._parts:
             self._parts[part] = [
                 (distance(circuit), [sharing.name for sharing in sharings])
-                for circuit, sharings in reduce(self._graph, part)
+                for circuit, sharings in reduce(self._graph, self._graph.with_public_bits(part))
             ]
         return self._parts[part]

@@ -21,7 +21,7 @@ MOST_ROWS = 1 << 22
 _ROUNDING = 1e-12
 _KEY_BITS = 62
 
-Column = NDArray[np.uint8]
+type Column = NDArray[np.uint8]
 
 
 class TooLargeError(Exception):

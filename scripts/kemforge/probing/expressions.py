@@ -1,8 +1,9 @@
 """The value of every wire in every cycle, as a Boolean function of shares and masks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 # A node is an index. Operands come before the nodes that use them.
 Node = int
@@ -40,6 +41,7 @@ class Expressions:
         # What each inverter inverts. Seeing through them lets a public value's shares cancel.
         self._complements = {ONE: ZERO}
         self._variables = 0
+        self._public: list[Node] = []
         # For each number of shares, the first share of every such secret.
         self._firsts: dict[int, int] = {}
 
@@ -47,6 +49,19 @@ class Expressions:
         self._variables += 1
         variable = 1 << self._variables
         return self._add(0, (), variable, variable)
+
+    def public(self) -> Node:
+        """A bit of any value, which the attacker knows."""
+        self._public.append(self.mask())
+        return self._public[-1]
+
+    def support_of(self, nodes: Collection[Node]) -> int:
+        return reduce(or_, (self.support[node] for node in nodes), 0)
+
+    def with_public_bits(self, nodes: frozenset[Node]) -> frozenset[Node]:
+        """Those that the nodes depend on are observed too, or they would pass for masks."""
+        variables = self.support_of(nodes)
+        return nodes.union(bit for bit in self._public if self.support[bit] & variables)
 
     def secret(self, name: str, modulus: int, count: int) -> Sharing:
         first = 2 << self._variables

@@ -12,7 +12,7 @@ from kemforge.synth.netlist import Json, Netlist
 
 # Yosys's number. 0 and 1 are the constants.
 Net = int
-Pins = dict[str, list[Net]]
+type Pins = dict[str, list[Net]]
 
 
 def truth_table(inputs: int, function: Callable[..., int]) -> int:
@@ -109,7 +109,7 @@ def readable(name: str) -> str:
     return re.sub(r"^\$flatten|\\|(\.\$auto.*|(\.\d+)+)$", "", name)
 
 
-_Address = tuple[Net, ...]
+type _Address = tuple[Net, ...]
 
 
 def memory_ports(kind: str, pins: Pins) -> list[tuple[Net, _Address, _Address, Net]]:

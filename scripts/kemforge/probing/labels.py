@@ -83,8 +83,8 @@ class Labelling:
         self._receives: dict[str, int | None] = {}
         self._from_gadgets = {fifo.path for fifo in fifos if fifo.producer in self._gadgets}
         for fifo in fifos:
-            if fifo.path in self._from_gadgets and fifo.path in self._declared:
-                self._follow(fifo, self._declared[fifo.path], fifos)
+            if fifo.path in self._from_gadgets:
+                self._follow(fifo, self._declared.get(fifo.path), fifos)
         # The one share, or None, that a gadget takes each FIFO and task before it to hold.
         self._promises: dict[str, int | None] = {}
         joiners = {x.consumer for x in fifos if x.path in self._declared} & {*self._gadgets}
@@ -96,7 +96,7 @@ class Labelling:
         self._faults: dict[str, Fault] = {}
         self._masks: set[Net] = set()
 
-    def _follow(self, fifo: FifoInfo, share: int, fifos: Sequence[FifoInfo]) -> None:
+    def _follow(self, fifo: FifoInfo, share: int | None, fifos: Sequence[FifoInfo]) -> None:
         """Through a FIFO of depth 0, a gadget's logic reaches into the next task."""
         is_news = _assign(self._receives, fifo.path, share)
         if is_news and fifo.depth == 0 and fifo.consumer not in self._gadgets:

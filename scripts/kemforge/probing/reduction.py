@@ -24,10 +24,7 @@ class Circuit:
 
 def independent_parts(graph: Expressions, observed: Collection[Node]) -> list[frozenset[Node]]:
     """Those that have every share of some secret. Beats and lanes are often such parts."""
-    everything = 0
-    for node in observed:
-        everything |= graph.support[node]
-    complete, rest, parts = graph.complete(everything), set(observed), []
+    complete, rest, parts = graph.complete(graph.support_of(observed)), set(observed), []
     while complete:
         variables, part = complete & -complete, set[Node]()
         while True:
@@ -36,8 +33,7 @@ def independent_parts(graph: Expressions, observed: Collection[Node]) -> list[fr
                 break
             part |= joining
             rest -= joining
-            for node in joining:
-                variables |= graph.support[node]
+            variables |= graph.support_of(joining)
         complete &= ~variables
         parts.append(frozenset(part))
     return parts
@@ -84,9 +80,7 @@ def _circuits(
         neighbours[a].append(b)
         neighbours[b].append(a)
 
-    present = 0
-    for node in sharings:
-        present |= graph.support[node]
+    present = graph.support_of(sharings)
     whole = [sharing for sharing in anchors if not sharing.variables & ~present]
     seen: set[Node] = set()
     for start in sorted(anchors[sharing] for sharing in whole):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import log2
 
 from kemforge.leakage.ttest import THRESHOLD, t_figure
-from kemforge.probing.checker import Outcome
+from kemforge.probing.checker import Outcome, Verdict
 from kemforge.probing.labels import Structure
 from kemforge.probing.subject import Subject
 from kemforge.probing.t_tests import Leakage
@@ -59,12 +59,12 @@ def findings_table(subject: Subject, outcome: Outcome) -> Table:
 def t_test_table(results: Sequence[tuple[Subject, Leakage | None]]) -> Table:
     def cells(x: Leakage) -> list[str]:
         values = x.first_order, x.second_order, x.masks_off, x.planted_bit
-        passed = "passes" if x.controls_leak else "passes, but a control shows no leak"
-        return [
-            figure(x.traces),
-            *map(t_figure, values),
-            f"leaks in {x.where}" if x.leaks else passed,
-        ]
+        results = {
+            Verdict.SECURE: "passes",
+            Verdict.LEAKS: f"leaks in {x.where}",
+            Verdict.UNDECIDED: "undecided: a control shows no leak",
+        }
+        return [figure(x.traces), *map(t_figure, values), results[x.verdict]]
 
     columns = [">Traces a set", ">First order", ">Second order", ">Masks off", ">Planted bit"]
     return Table(

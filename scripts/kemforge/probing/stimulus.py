@@ -48,9 +48,9 @@ class Uniform:
 # A plain integer is public. Each share has a copy of it.
 Value = int | Secret | Known | Share | Uniform
 # One value for all fields, or values by the names of fields.
-Beat = Value | Mapping[str, Value]
-Inputs = Mapping[str, Sequence[Beat]]
-Place = tuple[str, int, int]  # A port, a beat, and the lowest bit.
+type Beat = Value | Mapping[str, Value]
+type Inputs = Mapping[str, Sequence[Beat]]
+type Place = tuple[str, int, int]  # A port, a beat, and the lowest bit.
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def make_stimulus(ports: Sequence[Link], inputs: Inputs) -> Stimulus:
 
 
 # The width of each field, and its place in each share.
-_Members = dict[str, tuple[int, list[tuple[str, int]]]]
+type _Members = dict[str, tuple[int, list[tuple[str, int]]]]
 
 
 def _fields(ports: Sequence[Link]) -> dict[str, _Members]:

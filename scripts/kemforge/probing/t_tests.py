@@ -14,6 +14,7 @@ from kemforge.leakage.lockstep import CLASSES, Experiment, LockstepBench
 from kemforge.leakage.makers import LEAKAGE_MAKERS
 from kemforge.leakage.simulation import Setup
 from kemforge.leakage.ttest import THRESHOLD, TTest
+from kemforge.probing.checker import Verdict
 from kemforge.probing.stimulus import MOST_CYCLES, Known, Secret, Slot, declassified_names
 from kemforge.probing.subject import Subject
 from kemforge.sim.lockstep import LANES, Lockstep, circuit_of_design
@@ -23,7 +24,7 @@ TRACES = 1_000_000
 _CONTROL_TRACES = 1 << 16
 _WORD_BITS = 64
 
-Words = NDArray[np.uint64]
+type Words = NDArray[np.uint64]
 
 
 class Flaw(Enum):
@@ -38,7 +39,7 @@ class Leakage:
     """Each t is the greatest that both sets reach, of any task or their sum in any cycle."""
 
     traces: int  # In each set.
-    cycles: int
+    shares: int
     first_order: float
     where: str
     second_order: float
@@ -50,8 +51,12 @@ class Leakage:
         return self.first_order > THRESHOLD
 
     @property
-    def controls_leak(self) -> bool:
-        return min(self.second_order, self.masks_off, self.planted_bit) > THRESHOLD
+    def verdict(self) -> Verdict:
+        """A test whose controls show no leak had too few traces to pass anything."""
+        if self.leaks:
+            return Verdict.LEAKS
+        controls = [self.masks_off, self.planted_bit, *[self.second_order] * (self.shares == 2)]
+        return Verdict.SECURE if min(controls) > THRESHOLD else Verdict.UNDECIDED
 
 
 class _GadgetExperiment(Experiment):
@@ -147,7 +152,7 @@ def t_test_gadget(subject: Subject, traces: int = TRACES) -> Leakage:
         worst = test.findings()[0]
         found = Leakage(
             test.traces // 2,
-            len(test.times),
+            min(len(x.shares) for x in subject.stimulus.slots if isinstance(x.value, Secret)),
             worst.t,
             f"{worst.channel}, cycle {worst.time}",
             *(

@@ -20,7 +20,7 @@ from kemforge.probing.stimulus import (
 _RESET_CYCLES = 2
 
 # What each flip-flop, input and memory holds, by its output. Constants are left out.
-Held = dict[Net, tuple[Node, ...]]
+type Held = dict[Net, tuple[Node, ...]]
 
 
 class ControlLeakError(KemforgeError):
@@ -61,7 +61,7 @@ class Unrolling:
             self._fill(slot)
         marks = declassified_names(declassified)
         self._opened = {x.output for x in gates.flip_flops if any(y in x.name for y in marks)}
-        self._stand_ins: dict[Node, Node] = defaultdict(self.graph.mask)
+        self._stand_ins: dict[Node, Node] = defaultdict(self.graph.public)
 
     def _data(self, port: str) -> list[Net]:
         return self._gates.ports[f"{port}_data"]
