@@ -1,12 +1,17 @@
 """`kemforge leakage` as a user runs it: on a core, on exported traces and on bad input."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from core.matrix import OWN_SETS
+from kemforge.errors import InputError
+from kemforge.leakage.files import TraceFolder
+from kemforge.leakage.ring import Ring
+from kemforge.leakage.study import study_folder
 from support.command import as_json, kemforge
 
 pytestmark = pytest.mark.xdist_group("leakage")
@@ -90,6 +95,40 @@ def test_measured_traces_may_be_floats():
     assert not result["simulated"]
 
 
+def studied(window=None, ring=None):
+    """Without the seconds that the command takes to start."""
+    return study_folder(TraceFolder(Path("lab"), window), ring, Path())
+
+
+def overloaded():
+    """An oscilloscope gives 9.9e37 for what is beyond its range."""
+    traces = np.random.default_rng(2).normal(size=(400, 20))
+    traces[3::60, 7] = 9.9e37
+    return traces
+
+
+def test_a_loud_sample_does_not_flatten_a_quiet_one():
+    measured()
+    np.save("lab/traces.npy", np.load("lab/traces.npy") * np.append(1e9, np.ones(19)))
+    assert whole(studied().details)[1]["time"] == 7
+
+
+def test_a_pass_names_what_it_did_not_see():
+    measured(classes=np.arange(400) % 10 == 0)
+    report = studied(range(8, 99))
+    assert not report.details["leaks"]
+    assert "samples 8 to 19 only, of 20" in report.verdict
+    assert "Only 40 are of class 1" in report.verdict
+
+
+def test_an_attack_on_one_ciphertext_is_refused_and_not_failed():
+    ring = Ring(n=64, q=257, k=1, du=9, dv=4, has_ntt=True)
+    key = ring.draw_keys(np.random.default_rng(0), 1)
+    measured(ciphertexts=np.ones((400, ring.ciphertext_bytes), np.uint8), key=key)
+    with pytest.raises(InputError, match="that vary"):
+        studied(ring=ring)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -98,13 +137,17 @@ def test_measured_traces_may_be_floats():
         ({"traces": np.zeros(400)}, "traces × samples"),
         ({"traces": np.zeros((9, 20))}, "it has 9 traces"),
         ({"traces": np.full((400, 2), np.nan)}, "NaN"),
+        ({"traces": overloaded()}, "sample 7 of trace 3, 9.9e+37"),
+        ({"traces": np.ones((400, 2))}, "no sample varies"),
         ({"traces": np.full((400, 2), None)}, "not a whole array"),
         ({"classes": np.zeros(399)}, "not (400,)"),
         ({"classes": np.arange(400)}, "0 (fixed) or 1"),
     ],
 )
 def test_bad_files_are_refused(change, message):
-    assert message in refusal(*measured(**change))
+    measured(**change)
+    with pytest.raises(InputError, match=re.escape(message)):
+        studied()
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from kemforge.errors import InputError
 
-Bytes = NDArray[np.uint8]
-Floats = NDArray[np.float64]
-Samples = NDArray[np.int16]
+type Bytes = NDArray[np.uint8]
+type Floats = NDArray[np.float64]
+type Samples = NDArray[np.int16]
 
 FIXED, RANDOM = 0, 1
 LEAST_TRACES, MOST_TRACES = 100, 100_000_000

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,9 @@ TRACES, CLASSES, CIPHERTEXTS, KEY = (
     f"{name}.npy" for name in ("traces", "classes", "ciphertexts", "key")
 )
 _MOST_DESCRIPTION_BYTES = 1 << 20
-# A sample's range over all traces may be so many times that over a few dozen.
-_MOST_OUTLYING = 1000
+# A sample's range may be so many times that of its middle four fifths.
+_MOST_OUTLYING, _MIDDLE = 1000, (0.1, 0.9)
+_SAMPLES_AT_ONCE = 1 << 14
 
 
 def exported(
@@ -128,15 +130,12 @@ class TraceFolder:
 
     def _scaling(self) -> tuple[Floats, Floats]:
         """Each sample has its own middle and factor, so that a loud one flattens no other."""
-
-        def bounds(traces: NDArray[Any]) -> tuple[Floats, Floats]:
-            return traces.min(axis=0).astype(float), traces.max(axis=0).astype(float)
-
-        low, high = bounds(self._traces)
+        low, high = self._traces.min(axis=0).astype(float), self._traces.max(axis=0).astype(float)
         if not (finite := np.isfinite(low) & np.isfinite(high)).all():
             raise self._bad_value(int(finite.argmin()), "is a NaN or an infinity")
-        halves = np.split(self._traces[:LEAST_TRACES], 2)
-        usual = np.minimum(*(most - least for least, most in map(bounds, halves)))
+        some = self._traces[:: self.count // LEAST_TRACES]
+        parts = np.array_split(some, -(-len(low) // _SAMPLES_AT_ONCE), axis=1)
+        usual = np.ptp(np.hstack([np.quantile(x.astype(float), _MIDDLE, 0) for x in parts]), 0)
         if (wild := (usual > 0) & (high - low > _MOST_OUTLYING * usual)).any():
             raise self._bad_value(
                 int(wild.argmax()), "lies so far from the other traces' that it would hide a leak"
@@ -159,7 +158,7 @@ class TraceFolder:
             array = np.lib.format.open_memmap(self.folder / name, mode="r")
         except FileNotFoundError:
             raise self._error(name, "no such file") from None
-        except ValueError as error:
+        except (ValueError, TokenError) as error:
             raise self._error(name, f"not a whole array of numpy.save ({error})") from None
         if array.dtype.kind not in kinds:
             raise self._error(name, f"it cannot be of type {array.dtype}")

@@ -12,6 +12,9 @@ from kemforge.leakage.ttest import ORDERS, THRESHOLD, TTest
 
 _COLUMNS = 400
 _INCHES_A_TASK = 0.13
+# Beyond this |t| a linear scale would hide the threshold, and it is the map's darkest colour.
+_LARGE_T = 100
+_MAP_TICKS = (THRESHOLD, 10, 20, 50, _LARGE_T)
 
 
 def _figure(title: str, height: float) -> Figure:
@@ -21,35 +24,51 @@ def _figure(title: str, height: float) -> Figure:
 
 
 def plot_t_test(test: TTest, title: str, unit: str, file: Path) -> None:
-    """The last channel's t of both orders, and a map of the others' leaks of first order."""
-    heights = [2.0, 2.0, *([1 + _INCHES_A_TASK * len(test.channels)] * (len(test.channels) > 1))]
+    """The last channel's t of both orders, and a map of the others that leak at first order."""
+    tasks = np.flatnonzero(test.confirmed[0, :, :-1].max(axis=0) > THRESHOLD).tolist()
+    heights = [2.0, 2.0, *([1 + _INCHES_A_TASK * len(tasks)] * bool(tasks))]
     figure = _figure(title, 1 + sum(heights))
     panels = figure.subplots(len(heights), sharex=True, height_ratios=heights)
-    for panel, order, sets in zip(panels, ORDERS, test.t.swapaxes(0, 1), strict=False):
-        for number, t in enumerate(sets, 1):
-            panel.plot(test.times, t[:, -1], linewidth=0.6, alpha=0.8, label=f"set {number}")
-        for level in (-THRESHOLD, THRESHOLD):
-            panel.axhline(level, color="black", linestyle="--", linewidth=0.8)
-        panel.set_ylabel(f"t, order {order}")
-    panels[0].legend(loc="upper right", ncols=2, fontsize=8)
-    if len(panels) > len(ORDERS):
-        _map(figure, panels[-1], test)
+    for index, order in enumerate(ORDERS):
+        _curves(panels[index], test, index)
+        panels[index].set_ylabel(f"t, order {order}")
+    panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=8, frameon=False)
+    if count := len(test.channels) - 1:
+        heading = f"The sum of {count} tasks. By themselves, {len(tasks)} leak at order 1."
+        panels[0].set_title(heading, loc="left", fontsize=9)
+    if tasks:
+        _map(figure, panels[-1], test, tasks)
     panels[-1].set_xlabel(unit)
     figure.savefig(file, dpi=110)
 
 
-def _map(figure: Figure, panel: Axes, test: TTest) -> None:
+def _curves(panel: Axes, test: TTest, order_index: int) -> None:
+    """Among many samples some cross the threshold in one set by chance, so leaks are marked."""
+    sets, times = test.t[:, order_index, :, -1], np.asarray(test.times)
+    for number, t in enumerate(sets, 1):
+        panel.plot(times, t, linewidth=0.6, alpha=0.8, label=f"set {number}")
+    for level in (-THRESHOLD, THRESHOLD):
+        panel.axhline(level, color="black", linestyle="--", linewidth=0.8)
+    leaks, edge = times[test.confirmed[order_index, :, -1] > THRESHOLD], panel.get_xaxis_transform()
+    panel.plot(leaks, np.ones(len(leaks)), "r|", transform=edge, label="leaks in both")
+    if np.abs(sets).max() > _LARGE_T:
+        panel.set_yscale("symlog", linthresh=10)
+
+
+def _map(figure: Figure, panel: Axes, test: TTest, tasks: list[int]) -> None:
     # A column shows the greatest t of its cycles, so that no brief leak is averaged away.
     starts = np.unique(np.linspace(0, len(test.times), _COLUMNS, endpoint=False).astype(int))
-    peaks = np.maximum.reduceat(test.confirmed[0, :, :-1], starts).T
+    peaks = np.maximum.reduceat(test.confirmed[0][:, tasks], starts).T
     edges = test.times[0] + np.append(starts, len(test.times)) - 0.5
     rows = np.arange(len(peaks) + 1) - 0.5
     leaks = np.ma.masked_less_equal(peaks, THRESHOLD)
-    mesh = panel.pcolormesh(edges, rows, leaks, norm=LogNorm(THRESHOLD, 100), cmap="viridis_r")
-    panel.set_yticks(range(len(peaks)), test.channels[:-1], fontsize=7)
+    mesh = panel.pcolormesh(edges, rows, leaks, norm=LogNorm(THRESHOLD, _LARGE_T), cmap="viridis_r")
+    panel.set_yticks(range(len(peaks)), [test.channels[task] for task in tasks], fontsize=7)
     panel.invert_yaxis()
+    panel.grid(axis="y", alpha=0.2)
     label = f"|t| of order 1 in both sets; white is at most {THRESHOLD}"
-    figure.colorbar(mesh, label=label, location="bottom", extend="max", aspect=60, pad=0.01)
+    bar = figure.colorbar(mesh, label=label, location="bottom", extend="max", aspect=60, pad=0.01)
+    bar.set_ticks(_MAP_TICKS, labels=[*map(str, _MAP_TICKS)])
 
 
 def plot_attack(attack: Attack, title: str, file: Path) -> None:

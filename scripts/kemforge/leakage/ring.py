@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kemforge.leakage.batches import Bytes
 from kemforge.params import SetFacts
 
-Numbers = NDArray[np.int64]
+type Numbers = NDArray[np.int64]
 _TAGS = 16
 
 

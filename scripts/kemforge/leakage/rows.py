@@ -54,7 +54,7 @@ def assess_kernel(kernel: DecryptKernel, attack_traces: int = ATTACK_TRACES) -> 
     return Assessment(**json.loads(text))
 
 
-def t_values(target: Decryption) -> tuple[list[float], list[float]]:
+def _t_values(target: Decryption) -> tuple[list[float], list[float]]:
     """Those of the whole kernel, and the greatest of the multiplier's tasks."""
     whole: list[float] = []
     multiplier: list[float] = []
@@ -76,5 +76,6 @@ def _assess(target: Decryption, attack_traces: int) -> Assessment:
     batches = bench.known_ciphertexts([bench.whole(power) for power in PowerModel])
     result = attack(batches, attack_traces, require_attackable(target.ring), bench.secret)
     last = result.progress[-1]
-    figures = last.traces, last.key_rank_bits, last.coefficients_found
-    return Assessment(*t_values(target), result.traces_to_key, *figures)
+    figures = result.traces_to_key, last.traces, last.key_rank_bits, last.coefficients_found
+    whole, multiplier = _t_values(target)
+    return Assessment(whole, multiplier, *figures)

@@ -115,6 +115,11 @@ def study_folder(folder: TraceFolder, ring: Ring | None, out: Path) -> Report:
         if ring:
             require_short(len(folder.window))
             result = attack(folder.with_ciphertexts(ring), folder.count, ring, folder.key(ring))
+            if not result.progress[-1].best_wrong_correlation:
+                raise InputError(
+                    f"{folder.folder}: an attack needs samples and ciphertexts that vary from "
+                    "trace to trace"
+                )
             return _attack_report(result, title, out, folder.is_simulated).limited(*limits)
         test = t_test(folder.with_classes(), folder.count, [WHOLE], folder.window)
     if not test.t.any():

@@ -17,6 +17,7 @@ from kemforge.leakage.decapsulations import Varied
 from kemforge.masking.randomness import generators_of, random_bits
 from kemforge.masking.targets import MOST_CYCLES
 from kemforge.masking.trials import Trial
+from kemforge.paths import PACKAGE
 from kemforge.probing.catalogue import probed_gadgets, tested_gadgets
 from kemforge.probing.makers import STRUCTURE_MAKERS
 from kemforge.probing.structure import check_core
@@ -101,7 +102,7 @@ def _cycles(row: Row, masked: bool) -> dict[Op, Cycles]:
     (scheme,) = core.set.schemes
     # The plain cores' figures are those of reports/README.md.
     samples = default_samples(scheme) if masked or not scheme.rank else ML_KEM_SAMPLES
-    return run_benchmark(core, [scheme], samples, with_synthesis=False).cycles[scheme]
+    return run_benchmark(core, [scheme], samples).cycles[scheme]
 
 
 def _size(row: Row, masked: bool) -> Size:
@@ -115,7 +116,8 @@ def _size(row: Row, masked: bool) -> Size:
         fields = astuple(synthesis.area), luts, synthesis.delay_ns
         (folder / "size.json").write_text(json.dumps(fields))
 
-    key = digest(environment_of("yosys"), files=[*core.verilog, Path(xilinx.__file__)])
+    makers = sorted((PACKAGE / "synth").glob("*.py"))
+    key = digest(environment_of("yosys"), files=[*core.verilog, *makers])
     area, *rest = json.loads((cached_folder("sizes", key, fill) / "size.json").read_text())
     return Size(Area(*area), *rest)
 

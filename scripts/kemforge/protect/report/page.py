@@ -115,9 +115,10 @@ class Page:
                 "Counts grow by √2, and another seed may move one by a step.",
                 "Every kernel takes its key and gives its message unmasked, so a whole one that "
                 "passes here is expected to fail with more traces.",
-                "The three `shuffle` rows have the same t, because all rows have one seed and no "
-                "order touches the registers that leak most: the message as it leaves, and the "
-                "idle multiplier's copy of the key's first beat.",
+                "All rows have one seed, so they share a t if they treat the register that leaks "
+                "most alike. The three `shuffle` rows do: no order touches the message as it "
+                "leaves, or the idle multiplier's copy of the key's first beat.",
+                "With `split`, the multiplier is that of the first share.",
                 "`crt` alone draws no masks and hides nothing.",
             ],
         )
@@ -189,7 +190,7 @@ def _judged(name: str, tally: Tally) -> Iterator[str]:
             f"*{name}*: a kernel has no watchdog, and its uniform operands hide no small error. Of "
             f"the faults that changed the message, it detected {share(caught, caught + wrong)}."
         )
-    elif name.startswith("comparison"):
+    elif name.startswith(("comparison", "whole core in reject")):
         yield f"*{name}*: {tally[Outcome.ACCEPTED]:,} turned a rejection into an acceptance."
 
 
