@@ -119,6 +119,7 @@ def test_a_missing_answer_is_wrong_too(example, command):
     ("file", "old", "new", "message"),
     [
         ("kernel.toml", "format = 1", "format = 2", "its format is 2"),
+        ("kernel.toml", "format = 1", 'format = "1"', "format must be a number"),
         ("kernel.toml", "secret", "secrets", "did you mean secret"),
         ("kernel.toml", '["in"]', '"in"', "secret must be a list"),
         ("kernel.toml", '["in"]', '["out"]', "the inputs of divider are in"),

@@ -91,7 +91,7 @@ def _lowered(keys: Mapping[str, Any]) -> dict[str, Any]:
 def _checked(keys: dict[str, Any]) -> dict[str, Any]:
     if "format" not in keys:
         raise InputError(f"start the file with the line: format = {FORMAT}")
-    if keys["format"] != FORMAT:
+    if type(keys["format"]) is int and keys["format"] != FORMAT:
         raise InputError(f"its format is {keys['format']!r}, and this kemforge reads {FORMAT}")
     for key, value in keys.items():
         if key not in _KEYS:
