@@ -121,7 +121,7 @@ def schoolbook(results: Sequence[Result]) -> Iterator[Part]:
         "The thesis holds one operand as constants of 5 bits. Ours loads two of 13 bits, and its "
         "cycles include that.",
         "Our flow multiplies and adds in one cycle of a DSP block, which takes 3.25 ns, and it "
-        "leaves a third of the period for routing. So at 4 ns our multipliers are made of LUTs.",
+        "leaves a third of the period for routing. So below 5 ns our multipliers are LUTs.",
         "We miss 2 ns. The sum's adder needs about 2.5 ns and a stream's handshake 1.5, so those "
         "points build only with the whole period for logic, and with the operands in LUT RAM. "
         "The thesis misses that target too, or takes twice the cycles.",
