@@ -1,6 +1,7 @@
 """The command as a user runs it, on the smallest core."""
 
 import json
+import re
 import stat
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_1024
 
 from core.matrix import on_core
-from kemforge.paths import DIRECTIVES
+from kemforge.paths import DIRECTIVES, cache_dir
 from kemforge.tools import run_tool
 from support.command import as_json, kemforge
 
@@ -45,9 +46,22 @@ def test_help_has_examples(command):
 
 
 def test_start_up_loads_no_compiler():
-    script = "import sys, kemforge.cli.main; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"xls", "rattler", "numpy", "jinja2", "kyber_py"} & set(loaded)
+    def loaded_by(*arguments):
+        command = [sys.executable, "-v", "-m", "kemforge", *arguments]
+        log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        return set(re.findall(r"^import '([\w.]+)'", log, re.MULTILINE))
+
+    everything, one = loaded_by("--help"), loaded_by("build", "--help")
+    assert not {"xls", "rattler", "numpy", "jinja2", "kyber_py"} & everything
+    assert {"kemforge.cli.sweep", "kemforge.cli.vendor"} <= everything - one
+
+
+def test_a_tilde_that_the_shell_left_is_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("KEMFORGE_CACHE", str(cache_dir()))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    kemforge("build", *CORE, "--out=~/ip")
+    assert (tmp_path / "ip" / "rtl" / "kemforge_core.v").is_file()
+    assert not Path("~").exists()
 
 
 def test_build_writes_a_lint_clean_core_and_nothing_else():
@@ -158,7 +172,10 @@ def test_bench_agrees_with_its_timeline_and_draws_it():
         ("build absent.toml", "absent.toml: no such parameter file"),
         ("run saber encrypt", "saber has no operation encrypt"),
         ("run saber keygen --rank 3", "--rank is for ML-KEM"),
+        ("run ml-kem-512 keygen --out ek.hex/keys", "ek.hex is not a folder"),
         ("bench", "give a SET"),
+        ("bench --thesis", "--thesis needs --research"),
+        ("package ml-kem-512 --no-synth --flat", "--flat does not go with --no-synth"),
         ("bench saber --timeline decrypt", "saber has no operation decrypt"),
         ("bench saber --thesis", "the thesis has no row for saber"),
         ("synth ml-kem --part xc6slx9", "unknown part"),

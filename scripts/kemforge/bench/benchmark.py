@@ -20,7 +20,6 @@ from kemforge.core.sets import Scheme
 from kemforge.records import core_record
 from kemforge.sim.rtl import RtlSimulator
 from kemforge.sim.simulator import DRIVER
-from kemforge.synth.cores import synthesize_core
 from kemforge.synth.xilinx import Synthesis
 
 
@@ -71,11 +70,10 @@ class Benchmark:
         }
 
 
-def run_benchmark(
-    core: Core, schemes: Sequence[Scheme], samples: int, with_synthesis: bool = False
-) -> Benchmark:
+def run_benchmark(core: Core, schemes: Sequence[Scheme], samples: int) -> Benchmark:
+    """The cycles. `with_area` adds the rest."""
     cycles = {scheme: _cached_cycles(core, scheme, samples) for scheme in schemes}
-    return Benchmark(core, samples, cycles, synthesize_core(core) if with_synthesis else None)
+    return Benchmark(core, samples, cycles, None)
 
 
 def _cached_cycles(core: Core, scheme: Scheme, samples: int) -> dict[Op, Cycles]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kemforge.core.sets import SCHEMES, Scheme
 from kemforge.synth.xilinx import Synthesis, estimated_mhz, estimated_vivado_luts
 
-Triple = tuple[int, int, int]  # key generation, encapsulation, decapsulation
+type Triple = tuple[int, int, int]  # key generation, encapsulation, decapsulation
 
 
 @dataclass(frozen=True)

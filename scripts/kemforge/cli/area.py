@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from kemforge import progress
 from kemforge.cache import NotCachedError, without_filling
 from kemforge.cli.output import err
 from kemforge.errors import InputError
@@ -28,7 +27,7 @@ def check_area_options(synth: bool, flat: bool) -> None:
 
 def area_last[T](measure: Callable[[], T], deliver_the_rest: Callable[[], object]) -> T:
     """What `measure` gives. Unless the cache has that, the user first gets the rest."""
-    with suppress(NotCachedError), without_filling("yosys", "tools"), progress.unannounced():
+    with suppress(NotCachedError), without_filling("areas"):
         return measure()
     deliver_the_rest()
     err.print(

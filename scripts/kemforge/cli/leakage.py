@@ -40,6 +40,7 @@ EXAMPLES = examples(
 RESULT_FORMAT = 1
 _SIMULATION = "Simulation"
 _MOST_NOISE = 4000
+_OUT = Path("build", "leakage")
 
 
 class Power(StrEnum):
@@ -68,9 +69,7 @@ def leakage(
     window: Annotated[
         str | None, typer.Option(metavar="FROM:TO", help="Only these cycles, or samples.")
     ] = None,
-    out: Annotated[Path, folder_option("Where the plot and the result go.")] = Path(
-        "build/leakage"
-    ),
+    out: Annotated[Path, folder_option("Where the plot and the result go.")] = _OUT,
     research: Research = False,
     protect: Protect = "",
     own: Replace = None,

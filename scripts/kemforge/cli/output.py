@@ -65,7 +65,11 @@ def warn(*texts: str) -> None:
 
 
 def count_of_files(files: Sized, changed: bool) -> str:
-    return f"{len(files)} files{'' if changed else ', unchanged'}"
+    return counted(files, "file") + ("" if changed else ", unchanged")
+
+
+def counted(items: Sized, noun: str) -> str:
+    return f"{len(items)} {noun}{'s' * (len(items) != 1)}"
 
 
 def print_table(table: Table) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kemforge.cli.output import count_of_files, print_json, print_table, say, warn
+from kemforge.cli.output import count_of_files, counted, print_json, print_table, say, warn
 from kemforge.core.profiles import DEFAULT_PROFILE
 from kemforge.core.sets import canonical_name, set_names
 from kemforge.core.variants import VARIANTS
@@ -49,7 +49,8 @@ def export(kernel: BuiltKernel, out: Path | None, json: bool) -> None:
     if json:
         written = {"rtl": folder / "rtl", "files": design.files, "changed": changed}
         return print_json(description | written)
-    say(f"{kernel.title}: {len(design.tasks)} tasks, {len(design.fifos)} FIFOs, top {design.top}")
+    contents = f"{counted(design.tasks, 'task')}, {counted(design.fifos, 'FIFO')}"
+    say(f"{kernel.title}: {contents}, top {design.top}")
     if checked:
         say("Its RTL gives the model's answers, with and without stalls.")
     return say(f"Verilog: {folder / 'rtl'} ({count_of_files(design.files, changed)})")

@@ -38,7 +38,7 @@ def write_datasheet(ip: Ip, figures: Figures, file: Path) -> Path:
         "protections": str(protections) if protections else None,
         "draws_masks": protections.draws_masks,
         "masked": protections.masked,
-        "detects_faults": protections.crt,
+        "detects_faults": protections.detects_faults,
         "is_ml_kem": scheme.family == ML_KEM,
         "kem": scheme.kem,
         "cpa": scheme.cpa,

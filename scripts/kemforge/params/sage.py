@@ -22,8 +22,13 @@ def _server() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     )
-    atexit.register(process.kill)
+    atexit.register(_stop, process)
     return process
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
 
 
 def ask_sage(function: str, *arguments: object) -> Any:
@@ -38,7 +43,7 @@ def ask_sage(function: str, *arguments: object) -> Any:
             outcome, answer = pickle.load(server.stdout)
         except BaseException as error:
             # An answer that is still on its way must not go to the next call.
-            server.kill()
+            _stop(server)
             _server.cache_clear()
             if isinstance(error, EOFError | OSError):
                 raise ToolError(f"Sage stopped during {function}") from None

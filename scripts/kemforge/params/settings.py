@@ -13,7 +13,7 @@ from kemforge.errors import InputError
 from kemforge.params.keys import FORMAT, checked_keys, hint, spelling
 from kemforge.paths import HLS_SRC, SAGE
 
-Settings = dict[str, Any]
+type Settings = dict[str, Any]
 """Every key of a set, with its base and the defaults filled in."""
 
 PARAMS = HLS_SRC / "params"

@@ -55,8 +55,8 @@ fields below]. Each gets one response, in order.
   It has the countermeasures #raw(facts.protections): inside, each secret is two shares. That was
   tested in simulation only, and stops attacks of first order alone. It has no FIPS 140 validation.
 ] else [
-  Its decryption has the countermeasures #raw(facts.protections), which were tested in simulation
-  only. Hashing and encryption have none against power analysis. It has no FIPS 140 validation.
+  It has the countermeasures #raw(facts.protections), which were tested in simulation only. Hashing
+  and encryption have none against power analysis. It has no FIPS 140 validation.
 ]
 
 = Cycles
