@@ -62,6 +62,8 @@ class DecryptKernel:
     def __init__(self, protections: Protections, facts: SetFacts) -> None:
         if protections.masked:
             raise InputError("masking covers a whole core, so it has no decrypt-only kernel")
+        if protections.dual:
+            raise InputError("dual doubles a whole core, so it has no decrypt-only kernel")
         protections.check(facts.name, facts.parameters)
         self.protections, self.facts = protections, facts
         self.n, self.q, self.k = (int(facts.parameters[key]) for key in "nqk")

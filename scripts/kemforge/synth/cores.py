@@ -8,6 +8,7 @@ from pathlib import Path
 from kemforge.cache import NotCachedError, without_filling
 from kemforge.core.build import ENGINE, ENGINE_INSTANCE, TOP, Core
 from kemforge.hls import Design, Directives, FifoInfo, TaskInfo
+from kemforge.protect.dual import ENGINE_PATH, LAGGING
 from kemforge.synth.attribution import Blocks
 from kemforge.synth.by_task import synthesize_by_task
 from kemforge.synth.ecp5 import Routing, place_and_route
@@ -64,5 +65,5 @@ def blocks_of(
     instances = {task.path: task.instance for task in tasks}
     producers = {fifo.instance: instances[fifo.producer] for fifo in fifos}
     labels = {task.instance: task.path for task in tasks}
-    labels |= {fifo.instance: fifo.path for fifo in fifos}
-    return Blocks(inside, set(instances.values()), producers, labels)
+    labels |= {fifo.instance: fifo.path for fifo in fifos} | {ENGINE_PATH: f"({LAGGING} engine)"}
+    return Blocks(inside, {*instances.values(), ENGINE_PATH}, producers, labels)
