@@ -6,19 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from kemforge.kernels.description import load_kernel
-from kemforge.paths import PACKAGE
 from kemforge.sweep.imports import imported_files
 from kemforge.sweep.inputs import Inputs
 from kemforge.sweep.keys import key_of, own_sources
 from kemforge.sweep.points import Point
 from sweep.study import Study
 
-# Measuring imports these, but they decide no figure.
-BYSTANDERS = {
-    *("__init__", "cache", "errors", "paths", "progress", "tables"),
-    *("bench/__init__", "bench/peers", "bench/thesis", "bench/thesis_figures"),
-    *("package/__init__", "package/stimulus", "sweep/__init__", "sweep/imports"),
-}
 LIST_MODULES = """import sys, kemforge.sweep.measure
 for name, module in sys.modules.items():
     if name.startswith("kemforge"):
@@ -27,8 +20,7 @@ for name, module in sys.modules.items():
 
 def test_the_fingerprint_covers_the_code_that_measures():
     shown = subprocess.check_output([sys.executable, "-c", LIST_MODULES], text=True)
-    others = {Path(line).resolve() for line in shown.splitlines()} - set(own_sources())
-    assert {str(file.relative_to(PACKAGE).with_suffix("")) for file in others} <= BYSTANDERS
+    assert {Path(line).resolve() for line in shown.splitlines()} <= set(own_sources())
 
 
 def test_parts_of_one_family_share_their_points_but_not_under_vitis():

@@ -13,22 +13,21 @@ from kemforge.sweep.points import Point
 from kemforge.synth.parts import find_part
 from kemforge.vendor.programs import VITIS
 
-# The parts of the package that can change a figure. tools.py pins the outside programs.
-_MAKERS = (
-    *(f"{name}/**/*" for name in ("core", "hls", "kernels", "params", "sim", "synth", "vendor")),
-    *(f"bench/{name}.py" for name in ("benchmark", "cycles", "survey")),
-    *(f"sweep/{name}.py" for name in ("checking", "failures", "figures", "inputs", "measure")),
-    *("sweep/points.py", "sweep/sets.py", "protect/*.py", "tools.py"),
+# Any other part of the package may change a figure, and its tools.py pins the outside programs.
+# A wheel's `data` holds the other folders of a checkout.
+_BYSTANDERS = (
+    *("cli", "data", "faults", "leakage", "masking", "probing"),
+    *("bench/studies", "protect/report", "sweep/output"),
 )
 _LIBRARIES = ("xls-python", "kyber-py")
 
 
 def own_sources() -> list[Path]:
     """In the same order in a checkout as in a wheel, where the folders lie differently."""
-    places = [(PACKAGE, pattern) for pattern in _MAKERS]
-    places += [(folder, "**/*") for folder in (HLS_SRC, RTL_WRAPPERS, SAGE)]
-    places += [(ROOT, "scripts/tcl/vitis*")]
-    files = (file for folder, pattern in places for file in sorted(folder.glob(pattern)))
+    left_out = tuple(f"{PACKAGE / name}/" for name in _BYSTANDERS)
+    files = [file for file in sorted(PACKAGE.rglob("*")) if not str(file).startswith(left_out)]
+    files += [file for top in (HLS_SRC, RTL_WRAPPERS, SAGE) for file in sorted(top.rglob("*"))]
+    files += sorted(ROOT.glob("scripts/tcl/vitis*"))
     return [file for file in files if file.parent.name != "__pycache__" and file.is_file()]
 
 

@@ -179,11 +179,11 @@ def _share_of_worker(memory_limit: int | None) -> _Share:
 def carry_out(order: Order, inputs: Inputs) -> Record:
     """The Dask task. The worker keeps the record too, in case the client is gone."""
     store, installation = Store(), fingerprint()
-    share = _share_of_worker(order.limits.memory)
-    limits = replace(order.limits, memory=share.memory)
     if order.is_remote and installation != order.installation:
         reason = "the worker has another version of kemforge than the client"
-        return Record(Result(order.point, Status.ERROR, reason=reason), limits)
+        return Record(Result(order.point, Status.ERROR, reason=reason), order.limits)
+    share = _share_of_worker(order.limits.memory)
+    limits = replace(order.limits, memory=share.memory)
     known = store.load(order.key)
     if known and known.settles(order.limits) and (known.result.figures or not order.retry):
         return known
