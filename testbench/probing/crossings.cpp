@@ -182,8 +182,8 @@ struct Bypass {
 void top(Bytes& a, Bytes& a_masks, Bytes& a_out, Bytes& b, Bytes& b_masks, Bytes& b_out, Bytes& c,
          Bytes& c_masks, Bytes& c_out, Bytes& d, Bytes& d_masks, Bytes& d_out, Bytes& e,
          Bytes& e_masks, Bytes& e_out, Bytes& f, Bytes& f_masks, Stream<Vec<Byte, 2>>& exposed,
-         Bytes& g, Bytes& g_masks, Bytes& g_out, Bytes& h, Bytes& h_masks, Bytes& h_out,
-         Bytes& i, Bytes& i_masks, Bytes& i_out) {
+         Bytes& g, Bytes& g_masks, Bytes& g_out, Bytes& h, Bytes& h_masks, Bytes& h_out, Bytes& i,
+         Bytes& i_masks, Bytes& i_out) {
   static Lane<Flaw::NONE> sound;
   static Lane<Flaw::SUM> sum;
   static Lane<Flaw::ONE_MEMORY> memory;

@@ -75,8 +75,8 @@ class Padder : gadget::Gadget {
 void top(Factors& dom_in, Stream<Bit>& dom_masks, Stream<Shared>& dom, Factors& isw_in,
          Stream<Bit>& isw_masks, Stream<Shared>& isw, Factors& stale_in, Stream<Bit>& stale_masks,
          Stream<Shared>& stale, Factors& square_in, Stream<Bit>& square_masks,
-         Stream<Shared>& square, Stream<Shared>& serial_in, Stream<Bit>& serial,
-         Factors& padded_in, Stream<Bit>& padded) {
+         Stream<Shared>& square, Stream<Shared>& serial_in, Stream<Bit>& serial, Factors& padded_in,
+         Stream<Bit>& padded) {
   static Product<Flaw::NONE> dom_product;
   static Product<Flaw::NO_REGISTERS> isw_product;
   static Product<Flaw::STALE_MASK> stale_product;

@@ -34,7 +34,9 @@ def plot_t_test(test: TTest, title: str, unit: str, file: Path) -> None:
         panels[index].set_ylabel(f"t, order {order}")
     panels[0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, fontsize=8, frameon=False)
     if count := len(test.channels) - 1:
-        heading = f"The sum of {count} tasks. By themselves, {len(tasks)} leak at order 1."
+        heading = (
+            f"The sum of the tasks. Alone, a leak of order 1 shows in {len(tasks)} of {count}."
+        )
         panels[0].set_title(heading, loc="left", fontsize=9)
     if tasks:
         _map(figure, panels[-1], test, tasks)
