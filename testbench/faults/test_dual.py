@@ -20,6 +20,7 @@ from kemforge.faults.subjects import CoreSubject, Operation
 from kemforge.protect.dual import LAGGING
 from kemforge.sim.instrumented import Machine, packet_beats
 from kemforge.sim.rtl import RtlSimulator
+from kemforge.synth.attribution import WRAPPER
 from kemforge.synth.cores import synthesize_core
 from kemforge.tools import run_tool
 
@@ -69,13 +70,13 @@ def test_without_the_comparison_of_beats_faults_pass(tmp_path):
 @pytest.mark.campaign
 @on_core(*SMALLEST)
 def test_synthesis_keeps_both_engines_and_the_clock():
-    plain, dual = (
-        synthesize_core(build_core(set_named(name), SMALLEST[1]))
-        for name in ("rlwe-256-cpa", SMALLEST[0])
-    )
-    assert dual.area.dsps == 2 * plain.area.dsps > 0
-    assert dual.area.flip_flops > 2 * plain.area.flip_flops
-    assert dual.delay_ns <= 3.3
+    synthesis = synthesize_core(subject(*SMALLEST, Operation.DECRYPT).core)
+    whole, second = synthesis.area, synthesis.blocks[f"({LAGGING} engine)"].area
+    first_flip_flops = whole.flip_flops - second.flip_flops
+    first_flip_flops -= synthesis.blocks[WRAPPER].area.flip_flops
+    assert second.flip_flops == pytest.approx(first_flip_flops, rel=0.01)
+    assert (whole.dsps, whole.brams) == (2 * second.dsps, 2 * second.brams)
+    assert synthesis.delay_ns <= 3.3
 
 
 @pytest.mark.campaign
