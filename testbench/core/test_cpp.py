@@ -9,10 +9,11 @@ from core.matrix import PROFILES, TRAFFIC, set_named
 from core.requests import Requests
 from kemforge.sim.cpp import CppSimulator
 
-# Each family in each profile, with AMD's types in one of them.
+# Each family in each profile, with AMD's types in one of them. The tests of the commands and of the
+# Vitis flow run ML-KEM's compact profile with both types.
 _SETS = ("ml-kem", "small-module", "small-lwe", "lightsaber")
 _QUICK = {(name, *how) for name in _SETS[1:] for how in [("bitint", "fast"), ("amd", "compact")]}
-_QUICK |= {("ml-kem", "bitint", "compact"), ("ml-kem", "amd", "fast")}
+_QUICK |= {("ml-kem", "bitint", "fast"), ("ml-kem", "amd", "fast")}
 CASES = [
     pytest.param(
         name,
