@@ -7,7 +7,7 @@ ROUTE ?= compact
 RESEARCH ?=
 
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 CORE_OPTIONS = --profile "$(PROFILE)" $(if $(RESEARCH),--research)
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadgroup
 
@@ -57,7 +57,7 @@ fault-coverage: $(VENV)/.dev ## Inject 100,000 faults into crt's arithmetic, and
 # The matrix_seed test needs probes inside the engine, which Vitis's RTL lacks.
 vendor-check: $(VENV)/.dev ## Run every Vitis HLS and Vivado script, and test Vitis's RTL
 	$(BIN)/kemforge vendor check "$(SET)" --profile "$(PROFILE)" $(ARGS)
-	KEMFORGE_BACKEND=vitis $(PYTEST) -k "ml-kem-512-$(PROFILE) and not matrix_seed" \
+	KEMFORGE_BACKEND=vitis $(PYTEST) -m "campaign or not campaign" -k "ml-kem-512-$(PROFILE) and not (matrix_seed or test_campaign)" \
 		$(patsubst %,testbench/core/test_%.py,axi constant_time entropy mixes statuses vectors)
 
 clean: ## Remove build/ and the Python environment; the tool cache stays
@@ -67,7 +67,8 @@ help:
 	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 24
 
 $(VENV)/.base: pyproject.toml .python-version
-	@command -v $(PYTHON) >/dev/null || { echo "kemforge needs $(PYTHON); PYTHON= gives its path" >&2; exit 1; }
+	@command -v $(PYTHON) >/dev/null || { echo "kemforge needs $(PYTHON), because XLS has no build for" \
+		"a later one; PYTHON= gives its path" >&2; exit 1; }
 	@echo "Installing kemforge into $(VENV) ..."
 	@$(PYTHON) -m venv $(VENV)
 	@$(PIP) --editable .
