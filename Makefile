@@ -51,7 +51,7 @@ masking-campaign: $(VENV)/.base ## Run its t-tests of whole cores with 100,000 t
 probing: $(VENV)/.dev ## Probe and t-test every gadget, and check the structure of every masked core
 	$(PYTEST) -m "campaign or not campaign" testbench/probing $(ARGS)
 
-fault-coverage: $(VENV)/.dev ## Inject 100,000 faults into crt's arithmetic, and sweep the comparison
+fault-coverage: $(VENV)/.dev ## Inject 100,000 faults into crt's arithmetic, sweep the comparison, and judge dual
 	$(PYTEST) -m campaign testbench/faults $(ARGS)
 
 # The matrix_seed test needs probes inside the engine, which Vitis's RTL lacks.
