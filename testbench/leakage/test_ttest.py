@@ -1,5 +1,7 @@
 """The t-test finds a planted leak, accuses nothing else, and agrees with Welch's formula."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -36,6 +38,12 @@ def test_a_planted_bit_is_found_and_named():
     found = leaks(Shares(planted=True), noise=1)
     assert found["watcher", 1] == "watcher/planted_q"
     assert {task for task, _ in found} <= {"watcher", WHOLE}
+
+
+def test_another_thread_finds_the_same():
+    """As the reports' measurements do."""
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(leaks, Shares(planted=True)).result() == leaks(Shares(planted=True))
 
 
 def test_without_its_mask_the_share_leaks():

@@ -17,6 +17,7 @@ from kemforge.errors import InputError
 from kemforge.leakage.batches import GREATEST_SAMPLE, Batch, Bytes, Floats, Samples, cut_at
 from kemforge.leakage.correlation import Guesses, pearson
 from kemforge.leakage.ring import Numbers, Ring
+from kemforge.leakage.scalib_config import scalib_configured
 
 COEFFICIENTS = 256
 MOST_SAMPLES = 1 << 13
@@ -172,6 +173,7 @@ def _progress(correlations: Floats, key: Numbers, traces: int) -> Progress:
     return Progress(traces, int(sum(rivals == 0)), bits, *means)
 
 
+@scalib_configured()
 def _rank_bits(costs: Floats, key: Numbers, rivals: Numbers) -> float:
     """The product of the coefficients' own ranks bounds what SCALib's histograms may tell."""
     least = float(np.log2(rivals + 1).sum())

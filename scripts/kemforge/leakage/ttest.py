@@ -9,6 +9,7 @@ from scalib.metrics import Ttest
 
 from kemforge.errors import InputError
 from kemforge.leakage.batches import Batch, Floats, cut_at
+from kemforge.leakage.scalib_config import scalib_configured
 from kemforge.tables import figure
 
 THRESHOLD = 4.5
@@ -58,6 +59,7 @@ class TTest:
         return sorted(found, key=lambda finding: (finding.order, -finding.t))
 
 
+@scalib_configured()
 def t_test(
     batches: Iterable[Batch], traces: int, channels: Sequence[str], times: Sequence[int]
 ) -> TTest:
