@@ -100,6 +100,7 @@ def test_the_vectors_that_params_writes_pass_and_a_changed_one_fails():
 
 
 @on_core("rlwe-256-cpa", "fast")
+@pytest.mark.campaign
 def test_bench_sets_a_variant_beside_its_row_of_the_thesis():
     options = ("--research", "--no-synth", "--profile", "fast")
     result = as_json("bench", "rlwe-256-cpa", *options)

@@ -1,5 +1,6 @@
 """The cores and the kinds of traffic that the tests cross."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,7 @@ EVERY_MASKED = [(f"{name}+masked", profile) for name in MASKED_SETS for profile 
 EVERY_MASKED += MASKED_MIXES
 # The other shipped sets that `make test` builds. The rest differ from one of these, or from a
 # variant or a random set that it builds, only in their numbers.
-_BUILT = [(name, "fast") for name in ("frodokem-640", "frodokem-1344", "saber", "rlwe-1024")]
+_BUILT = [(name, "fast") for name in ("frodokem-640", "saber")]
 _BUILT += [(name, "compact") for name in ("firesaber", "lwe-640", "seo-512", "oder-1024")]
 _BUILT += _KEM_ONLY
 
@@ -80,7 +81,9 @@ def _in_every_profile(names):
 
 
 def _in_main_profiles(names):
-    return [(name, profile) for name in names for profile in PROFILES]
+    """But two, whose ranks meet those profiles in the set ml-kem."""
+    spared = ("ml-kem-512", "fast"), ("ml-kem-1024", "compact")
+    return [core for core in product(names, PROFILES) if core not in spared]
 
 
 def cores(names):
@@ -91,9 +94,9 @@ def on(parameters):
     return pytest.mark.parametrize("rtl", parameters, indirect=True)
 
 
-def shipped(names, too_long=()):
+def shipped(names):
     """Those of these sets that `make test` builds, and in the campaign all in every profile."""
-    quick = [core for core in _BUILT if core[0] in names and core[0] not in too_long]
+    quick = [core for core in _BUILT if core[0] in names]
     return chosen(quick, _in_every_profile(names))
 
 

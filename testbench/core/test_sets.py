@@ -22,8 +22,6 @@ OTHERS = chosen(
     [("schoolbook", "fast"), ("rlwe-256-cpa", "fast")],
     [(name, profile) for name in ("schoolbook", *VARIANTS) for profile in ("fast", "compact")],
 )
-# An operation takes 300,000 cycles, so `make test` runs only the known answers.
-TOO_LONG = ["frodokem-1344"]
 
 
 def check_every_operation(rtl):
@@ -36,21 +34,21 @@ def check_every_operation(rtl):
     assert {response.packet.status for response in responses} == {model.DONE}
 
 
-@on([*shipped(shipped_sets(), TOO_LONG), *OTHERS])
+@on([*shipped(shipped_sets()), *OTHERS])
 def test_every_operation_agrees_with_sage(rtl):
     check_every_operation(rtl)
 
 
 @pytest.mark.parametrize(
     "seed",
-    [*range(3), *(pytest.param(seed, marks=pytest.mark.campaign) for seed in range(3, 40))],
+    [0, *(pytest.param(seed, marks=pytest.mark.campaign) for seed in range(1, 40))],
 )
 def test_a_random_set_agrees_with_sage(seed):
     core_set = CoreSet.of(random_set(seed))
     check_every_operation(RtlSimulator(build_core(core_set, ("fast", "compact")[seed % 2])))
 
 
-@on(shipped([name for name in shipped_sets() if "saber" in name or "frodo" in name], TOO_LONG))
+@on(shipped([name for name in shipped_sets() if "saber" in name or "frodo" in name]))
 def test_a_change_to_any_part_of_a_ciphertext_is_rejected_in_the_same_cycles(core):
     valid = core.requests.ciphertext(core.scheme, core.dk)
     bounds = list(accumulate(core.scheme.ciphertext_parts, initial=0))

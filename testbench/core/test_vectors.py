@@ -107,7 +107,7 @@ def test_oder_et_al_s_design_closes_its_loops_through_block_ram():
 @pytest.mark.parametrize(
     "core",
     chosen(
-        [("lightsaber+masked", "fast"), MASKED_MIXES[0], MASKED_MIXES[2]],
+        [("lightsaber+masked", "fast"), MASKED_MIXES[2]],
         [*((f"{name}+masked", "fast") for name in MASKED_SETS[1:]), *MASKED_MIXES],
     ),
 )

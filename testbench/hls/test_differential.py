@@ -56,7 +56,9 @@ def compare(batch, amd):
     assert max(task.stages for task in kernel.design.tasks) > 1
 
 
-@pytest.mark.parametrize("batch", range(5))
+@pytest.mark.parametrize(
+    "batch", [0, 1, 2, *(pytest.param(x, marks=pytest.mark.campaign) for x in (3, 4))]
+)
 def test_random_tasks(batch):
     compare(batch, amd=batch == 0)
 

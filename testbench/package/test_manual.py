@@ -54,6 +54,7 @@ def test_the_c_program_runs_against_the_rtl(followed):
 
 
 @pytest.mark.usefixtures("icarus_on_path")
+@pytest.mark.campaign
 def test_two_cores_work_side_by_side(followed, tmp_path, monkeypatch):
     folder = followed[0]
     sources = [*folder.glob("ip/small/rtl/*"), *folder.glob("ip/quick/rtl/*")]
